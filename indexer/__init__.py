@@ -1,0 +1,1 @@
+"""Files in, descriptions out. Nothing here knows of the database or of HTTP."""

@@ -1,0 +1,1 @@
+"""Decoding, and what can be heard in the samples."""

@@ -1,0 +1,29 @@
+"""Failures whose message is written for the user."""
+
+
+class AudiowordsError(Exception):
+    """Something a user can understand and put right."""
+
+
+class UnreadableAudioError(AudiowordsError):
+    """A file holds no audio that we can read."""
+
+
+class WeightsError(AudiowordsError):
+    """The network's weights cannot be had."""
+
+
+class InvalidInputError(AudiowordsError):
+    """A query, name or setting makes no sense as given."""
+
+
+class NotFoundError(AudiowordsError):
+    """The track, folder, key or job that was named does not exist."""
+
+
+class NotReadyError(AudiowordsError):
+    """The answer depends on indexing that has not happened yet."""
+
+
+class RecordError(AudiowordsError):
+    """The library's database cannot be used."""

@@ -1,0 +1,1 @@
+"""Fitted models that turn what was heard into moods, genres and distances."""
