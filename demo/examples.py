@@ -1,0 +1,9 @@
+"""Searches to offer a newcomer. Each finds something in the demo library."""
+
+EXAMPLE_QUERIES: tuple[str, ...] = (
+    "greensleeves",
+    "mood:sad",
+    "genre:metal",
+    'artist:"ska band"',
+    "mood:relaxed year:1800..1899",
+)
