@@ -20,6 +20,9 @@ OPEN_OPTIONS = {
     "protocol_whitelist": "file",
     # Without this, a seek in an MP3 reads everything that comes before it.
     "fflags": "+fastseek",
+    # By default FFmpeg studies seconds of audio on opening, which takes longer than reading tags.
+    "analyzeduration": "100000",
+    "max_probe_packets": "1",
 }
 
 
@@ -46,7 +49,7 @@ class Decoder:
             return False
         return True
 
-    def packets(self) -> Iterator[av.Packet]:
+    def packets(self) -> Iterator["av.Packet[av.AudioStream]"]:
         """Packets from here to the end, or to damage that FFmpeg cannot get past."""
         try:
             yield from self.container.demux(self.stream)

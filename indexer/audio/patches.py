@@ -87,7 +87,7 @@ def _by_reading(decoder: Decoder) -> tuple[list[Floats], float]:
 def _patch(block: Block) -> Floats:
     samples = soxr.resample(_finite(block.samples), block.rate, SAMPLE_RATE, quality="MQ")
     patch: Floats = samples[-PATCH_SAMPLES:]
-    return patch - patch.mean()
+    return patch - float(patch.mean())
 
 
 def _finite(samples: Floats) -> Floats:

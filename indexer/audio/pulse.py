@@ -12,7 +12,7 @@ TINY = 1e-6
 
 
 def pulse(log_mels: Floats) -> Floats:
-    """Measures of (patch, frame, mel band) spectrograms, three for each register and two overall."""
+    """Three measures for each register and two overall, from (patch, frame, band) spectra."""
     rises = np.maximum(log_mels[:, 2:] - log_mels[:, :-2], 0)
     onsets = np.stack([part.mean(axis=-1) for part in np.split(rises, REGISTERS[1:], axis=-1)])
     swings = onsets - onsets.mean(axis=-1, keepdims=True)

@@ -19,15 +19,15 @@ PATCH_S = PATCH_SAMPLES / SAMPLE_RATE
 def log_mel(patch: Floats) -> Floats:
     """A patch's (frame, mel band) spectrogram. The first frame is centred on the first sample."""
     padded = np.concatenate([patch[FFT_SIZE // 2 : 0 : -1], patch])
-    mel = power_spectra(padded, FFT_SIZE, HOP) @ _mel_filters()
-    return np.log10(1 + 10_000 * mel)
+    mel: Floats = power_spectra(padded, FFT_SIZE, HOP) @ _mel_filters()
+    return np.asarray(np.log10(1 + 10_000 * mel))
 
 
 def power_spectra(samples: Floats, size: int, hop: int) -> Floats:
     """The (frame, bin) power of Hann-windowed frames."""
     # NumPy stays in single precision only when it scales, so it does and the window undoes that.
     spectra = np.fft.rfft(sliding_window_view(samples, size)[::hop] * _hann(size), norm="forward")
-    return spectra.real**2 + spectra.imag**2
+    return np.asarray(spectra.real**2 + spectra.imag**2, np.float32)
 
 
 @cache

@@ -51,7 +51,7 @@ class Heads:
         moods, genres = _softmax(centred, self.mood), _softmax(centred, self.genre)
         mood = dict(zip(MOODS, moods.tolist(), strict=True))
         scores = np.concatenate([features.msd_tags, features.mtt_tags]) @ self.word_scores
-        parts = [
+        parts: list[np.ndarray] = [
             _unit(centred @ self.timbre),
             GENRE_WEIGHT * np.sqrt(genres),
             MOOD_WEIGHT * np.sqrt(moods),

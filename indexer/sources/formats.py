@@ -23,7 +23,8 @@ MEDIA_TYPES = {
 }
 
 # An extension only makes a file worth opening. Its content decides the format.
-EXTENSIONS = frozenset(
-    ".aac .aif .aifc .aiff .alac .ape .bwf .caf .dsf .flac .m4a .m4b .mka .mp2 .mp3 .mpc .oga .ogg "
-    ".opus .rf64 .spx .tak .tta .w64 .wav .wave .weba .wma .wv".split()
+EXTENSIONS = (
+    *(".aac", ".aif", ".aifc", ".aiff", ".alac", ".ape", ".bwf", ".caf", ".dsf", ".flac", ".m4a"),
+    *(".m4b", ".mka", ".mp2", ".mp3", ".mpc", ".oga", ".ogg", ".opus", ".rf64", ".spx", ".tak"),
+    *(".tta", ".w64", ".wav", ".wave", ".weba", ".wma", ".wv"),
 )

@@ -1,0 +1,108 @@
+// Shows whatever the address asks for: `?q=` a search, or `?like=` the tracks like one.
+
+import { get } from "./api.js";
+import { markPlaying } from "./player.js";
+import { counted, genreChip, moodCard, trackRow } from "./rows.js";
+
+const PAGE_SIZE = 30;
+const GENRES_SHOWN = 14;
+const TYPING_PAUSE_MS = 120;
+const POLL_MS = 2000;
+
+const byId = (id) => document.getElementById(id);
+const box = byId("search").elements.q;
+const asked = (name) => new URLSearchParams(location.search).get(name) ?? "";
+let shown = [];
+let latest = 0;
+
+async function fetchView(offset) {
+  if (asked("like")) {
+    const path = `tracks/${encodeURIComponent(asked("like"))}`;
+    const [seed, like] = await Promise.all([get(path), get(`${path}/similar`)]);
+    return { ...like, heading: `More like ${seed.title}`, total: like.tracks.length };
+  }
+  const found = await get("search", { q: asked("q"), limit: PAGE_SIZE, offset });
+  if (!found.total && asked("q")) found.notes.push("Try fewer words, or another spelling.");
+  return { ...found, heading: counted(found.total) };
+}
+
+async function show(offset = 0) {
+  const turn = ++latest;
+  const view = await fetchView(offset).catch((error) => (
+    { heading: "Nothing to show", tracks: [], total: 0, notes: [error.message] }
+  ));
+  if (turn !== latest) return; // A later request has overtaken this one.
+  if (!offset) {
+    shown = [];
+    byId("tracks").replaceChildren();
+  }
+  shown.push(...view.tracks);
+  byId("heading").textContent = view.heading;
+  byId("note").textContent = view.notes.join(" ");
+  byId("tracks").append(...view.tracks.map((track) => trackRow(track, shown)));
+  byId("more").hidden = shown.length >= view.total;
+  markPlaying();
+}
+
+async function showShelves() {
+  const [{ moods }, { genres }] = await Promise.all([get("moods"), get("genres")]);
+  byId("moods").replaceChildren(...moods.map(moodCard));
+  byId("genres").replaceChildren(...genres.slice(0, GENRES_SHOWN).map(genreChip));
+}
+
+function progressText({ state, tracks, stages }) {
+  const stage = stages.find((each) => each.pending);
+  if (state === "paused") return "Indexing is paused.";
+  if (state === "blocked") {
+    return "Moods and similar tracks need the sound model. Run “audiowords status” to see how to supply it.";
+  }
+  if (stage) {
+    const doing = stage.stage === "tags" ? "Reading tags" : "Listening";
+    return `${doing}: ${stage.done.toLocaleString()} of ${counted(stage.done + stage.pending)}.`;
+  }
+  if (state !== "idle") return "Looking through the folders…";
+  return tracks ? "" : "No music found. Add a folder with “audiowords index FOLDER”.";
+}
+
+// Fills the page in as tracks arrive, but never moves a list that someone may be using.
+async function watch(before) {
+  const now = await get("progress").catch(() => null);
+  const state = now && JSON.stringify(now);
+  if (now && state !== before) {
+    byId("progress").textContent = progressText(now);
+    byId("progress").hidden = !byId("progress").textContent;
+    await showShelves().catch(() => {});
+    const unfinished = !shown.length || (!location.search && shown.length <= PAGE_SIZE);
+    if (before && unfinished && !byId("tracks").matches(":focus-within")) show();
+  }
+  setTimeout(watch, POLL_MS, state ?? before);
+}
+
+function arrive() {
+  box.value = asked("q");
+  show();
+}
+
+document.addEventListener("click", (event) => {
+  const link = event.target.closest('a[href^="?"]');
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  history.pushState(null, "", link.href);
+  scrollTo(0, 0);
+  arrive();
+});
+
+let typing;
+box.addEventListener("input", () => {
+  // One entry in the history for a search, not one for each letter.
+  history[history.state?.typed ? "replaceState" : "pushState"](
+    { typed: true }, "", `?${new URLSearchParams({ q: box.value })}`,
+  );
+  clearTimeout(typing);
+  typing = setTimeout(show, TYPING_PAUSE_MS);
+});
+byId("search").addEventListener("submit", (event) => event.preventDefault());
+byId("more").addEventListener("click", () => show(shown.length));
+addEventListener("popstate", arrive);
+arrive();
+watch();

@@ -1,0 +1,43 @@
+"""The true length of a file whose headers only guess it, or get it wrong."""
+
+from itertools import islice
+from pathlib import Path
+
+from indexer.audio.decoding import Decoder, open_audio
+from indexer.sources.headers import Headers
+
+# A length header may miss the size by this much before the file counts as cut short or joined.
+SIZE_TOLERANCE = 0.01
+SIZE_SLACK_BYTES = 2048
+PACKETS_PROBED = 24
+LONGEST_S = 1000 * 3600  # A header that claims more is damaged.
+
+
+def true_duration(path: Path, headers: Headers, payload_bytes: int) -> float | None:
+    claimed_s = headers.duration_s if 0 < (headers.duration_s or 0) < LONGEST_S else None
+    # Bare MP3 and AAC streams are the only ones that need not state their length.
+    if claimed_s and headers.container not in ("mp3", "aac"):
+        return claimed_s
+    promised = headers.promised_bytes
+    if promised and abs(promised - payload_bytes) < SIZE_TOLERANCE * promised + SIZE_SLACK_BYTES:
+        return claimed_s
+    if claimed_s and not promised:
+        with open_audio(path) as decoder:
+            if _keeps_rate(decoder, claimed_s, bytes_per_s=payload_bytes / claimed_s):
+                return claimed_s
+    with open_audio(path) as decoder:
+        ticks = sum(packet.duration or 0 for packet in decoder.packets())
+        return float(ticks * (decoder.stream.time_base or 0)) or None
+
+
+def _keeps_rate(decoder: Decoder, duration_s: float, bytes_per_s: float) -> bool:
+    """Whether the bit rate is constant, so that the size gives the length."""
+    for share in (0.1, 0.5, 0.9):
+        if not decoder.seek(share * duration_s):
+            return False
+        packets = [packet for packet in islice(decoder.packets(), 1, PACKETS_PROBED) if packet.size]
+        ticks = sum(packet.duration or 0 for packet in packets)
+        expected = float(ticks * (decoder.stream.time_base or 0)) * bytes_per_s
+        if not abs(sum(packet.size for packet in packets) - expected) < SIZE_TOLERANCE * expected:
+            return False
+    return True

@@ -1,0 +1,117 @@
+"""Folders, scans, pausing and keys."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from flask import Response
+from pydantic import BaseModel, ConfigDict, Field
+
+from server.api.contract import replies, sends
+from server.api.guards import blueprint
+from server.context import library
+from server.discovery import management
+from server.discovery.management import Progress, Status
+from server.listeners import access
+from store.record.accounts import Role
+from store.record.jobs import Job
+
+routes = blueprint("admin", needs="admin")
+
+
+class Body(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+class ScanRequest(Body):
+    full: bool = Field(False, description="Read every file's tags again, and retry every failure")
+
+
+class Folder(Body):
+    path: str = Field(pattern=r"^(/|[A-Za-z]:|\\\\)", description="Absolute, on the server")
+
+
+class KeyRequest(Body):
+    account: str
+    role: Role = "listener"
+
+
+@dataclass(frozen=True)
+class Keys:
+    keys: list[access.Key]
+
+
+@routes.get("/status")
+@replies(routes, Status)
+def status() -> Status:
+    """Progress, the folders, and the files that failed"""
+    return management.status(library())
+
+
+@routes.post("/scans")
+@routes.input(ScanRequest, location="query", arg_name="given")
+@replies(routes, Job, 202)
+def scan(given: ScanRequest) -> Job:
+    """Scan the folders now"""
+    return management.request_scan(library(), full=given.full)
+
+
+@routes.get("/jobs/<id>")
+@replies(routes, Job)
+def job(id: str) -> Job:
+    """How a job stands"""
+    return management.get_job(library(), id)
+
+
+@routes.post("/folders")
+@routes.input(Folder, arg_name="given")
+@replies(routes, Job, 202)
+def add_folder(given: Folder) -> Job:
+    """Add a music folder"""
+    return management.request_scan(library(), [Path(given.path)])
+
+
+@routes.delete("/folders")
+@routes.input(Folder, location="query", arg_name="given")
+@replies(routes, Job, 202)
+def forget_folder(given: Folder) -> Job:
+    """Stop scanning a folder, and mark its tracks missing"""
+    return management.forget_folder(library(), Path(given.path))
+
+
+@routes.post("/pause")
+@replies(routes, Progress)
+def pause() -> Progress:
+    """Pause indexing"""
+    management.set_paused(library(), True)
+    return management.progress(library())
+
+
+@routes.post("/resume")
+@replies(routes, Progress)
+def resume() -> Progress:
+    """Resume indexing"""
+    management.set_paused(library(), False)
+    return management.progress(library())
+
+
+@routes.get("/keys")
+@replies(routes, Keys)
+def keys() -> Keys:
+    """Every key, without its secret"""
+    return Keys(access.list_keys(library()))
+
+
+@routes.post("/keys")
+@routes.input(KeyRequest, arg_name="given")
+@replies(routes, access.NewKey, 201)
+def create_key(given: KeyRequest) -> access.NewKey:
+    """Make a key, and its account if that is new"""
+    return access.create_key(library(), given.account, given.role)
+
+
+@routes.delete("/keys/<id>")
+@sends(routes, 204)
+def revoke_key(id: str) -> Response:
+    """Revoke a key"""
+    access.revoke(library(), "key", id)
+    return Response(status=204)

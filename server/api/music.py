@@ -1,0 +1,121 @@
+"""Searching, browsing and playing."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from flask import Response, request, send_file
+from pydantic import BaseModel, Field
+from werkzeug.wsgi import FileWrapper
+
+from indexer.sources.formats import MEDIA_TYPES
+from server.api.contract import replies, sends
+from server.api.guards import blueprint, is_admin
+from server.context import library
+from server.discovery import browsing, lookup, management, search, similar
+from server.discovery.replies import to_json
+from store.fields import SORTS
+from store.track import Track
+
+# Each piece of a streamed reply is a call from the server into Python, so they are large.
+AUDIO_BLOCK_BYTES = 256 << 10
+EXPORT_BLOCK_TRACKS = 200
+COVER_CACHE_S = 3600
+
+routes = blueprint("music", needs="listener")
+
+
+class SearchParameters(BaseModel):
+    q: str = Field("", description="Words and fields, such as `simone mood:sad year:1960..1969`")
+    limit: int = Field(search.DEFAULT_LIMIT, ge=0, le=search.MAX_LIMIT)
+    offset: int = Field(0, ge=0)
+    sort: str = Field("", description=f"One of {', '.join(SORTS)}. A leading `-` reverses it.")
+
+
+class SimilarParameters(BaseModel):
+    q: str = Field("", description="A query that the results must match")
+    limit: int = Field(similar.DEFAULT_LIMIT, ge=1, le=similar.MAX_LIMIT)
+    variety: float = Field(similar.DEFAULT_VARIETY, ge=0, le=1, description="0 is nearest first")
+
+
+@routes.get("/search")
+@routes.input(SearchParameters, location="query", arg_name="given")
+@replies(routes, search.Results)
+def search_tracks(given: SearchParameters) -> search.Results:
+    """Search the library"""
+    return search.search(library(), given.q, given.limit, given.offset, given.sort)
+
+
+@routes.get("/tracks/<id>")
+@replies(routes, Track)
+def track(id: str) -> Track:
+    """One track"""
+    return lookup.get_track(library(), id)
+
+
+@routes.get("/tracks/<id>/similar")
+@routes.input(SimilarParameters, location="query", arg_name="given")
+@replies(routes, similar.Similar)
+def similar_tracks(id: str, given: SimilarParameters) -> similar.Similar:
+    """Tracks that sound like this one"""
+    return similar.similar(library(), id, given.limit, given.q, given.variety)
+
+
+@routes.get("/tracks/<id>/audio")
+@sends(routes, 200, "audio/*")
+@sends(routes, 206, "audio/*")
+def audio(id: str) -> Response:
+    """The track's file as it is, whole or by Range"""
+    source = lookup.audio_source(library(), id)
+    request.environ["wsgi.file_wrapper"] = lambda file, _: FileWrapper(file, AUDIO_BLOCK_BYTES)
+    status = source.path.stat()
+    # The file's own name would tell its path, and need not be valid in a header.
+    return send_file(
+        source.path,
+        MEDIA_TYPES[source.container],
+        download_name=id,
+        etag=f"{status.st_size:x}-{status.st_mtime_ns:x}-{status.st_ctime_ns:x}",
+    )
+
+
+@routes.get("/tracks/<id>/cover")
+@sends(routes, 200, "image/*")
+def cover(id: str) -> Response:
+    """The track's cover art"""
+    found = lookup.cover(library(), id)
+    response = Response(found.data, mimetype=found.media_type)
+    response.cache_control.max_age = COVER_CACHE_S
+    return response
+
+
+@routes.get("/moods")
+@replies(routes, browsing.Moods)
+def moods() -> browsing.Moods:
+    """The four moods, with their sizes"""
+    return browsing.moods(library())
+
+
+@routes.get("/genres")
+@replies(routes, browsing.Genres)
+def genres() -> browsing.Genres:
+    """Every genre, tagged or predicted, with its size"""
+    return browsing.genres(library())
+
+
+@routes.get("/progress")
+@replies(routes, management.Progress)
+def progress() -> management.Progress:
+    """How far indexing has come"""
+    return management.progress(library())
+
+
+@routes.get("/export")
+@sends(routes, 200, "application/x-ndjson")
+def export() -> Response:
+    """Every track, one to a line"""
+    tracks, with_paths = lookup.every_track(library()), is_admin()
+
+    def blocks() -> Iterator[str]:
+        while some := list(islice(tracks, EXPORT_BLOCK_TRACKS)):
+            yield "".join(to_json(each, with_paths) + "\n" for each in some)
+
+    return Response(blocks(), mimetype="application/x-ndjson")

@@ -1,0 +1,44 @@
+"""The options that come before any subcommand, and the library that they name."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import typer
+
+from server.cli.output import say
+from server.discovery import management
+from server.settings import Settings, load_settings
+from store.library import Library
+from workers import lock
+
+
+@dataclass(frozen=True)
+class Invocation:
+    config: Path | None
+    data: Path | None
+    models: Path | None
+    demo: bool
+
+    def settings(self, **flags: object) -> Settings:
+        settings = load_settings(self.config, data=self.data, models=self.models, **flags)
+        return (
+            settings.model_copy(update={"data": settings.data / "demo"}) if self.demo else settings
+        )
+
+
+def invocation(context: typer.Context) -> Invocation:
+    given: Invocation = context.obj
+    return given
+
+
+def open_library(context: typer.Context) -> Library:
+    return Library(invocation(context).settings().data)
+
+
+def open_for_search(context: typer.Context, by_sound: bool = False) -> Library:
+    library = open_library(context)
+    if not library.text_is_current() or (by_sound and library.vectors.position() is None):
+        lock.catch_up(library)
+    if not management.has_folders(library):
+        say(f"The library in {library.folder} has no folders. Add one: audiowords index FOLDER")
+    return library

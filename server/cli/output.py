@@ -1,0 +1,56 @@
+"""Results go to standard output, and everything else to standard error."""
+
+import re
+import sys
+from collections.abc import Sequence
+
+from server.discovery.replies import to_json
+from store.record.tasks import Failure
+from store.track import Track
+
+CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+HEADINGS = ("Id", "Title", "Artist", "Album", "Year", "Length", "Mood")
+
+
+def say(message: str) -> None:
+    print(inert(message), file=sys.stderr, flush=True)
+
+
+def inert(text: str) -> str:
+    """A file's name can hold escape sequences, which a terminal would obey."""
+    return CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def failure_line(failure: Failure) -> str:
+    return inert(f"  {failure.path}: {failure.reason} ({failure.stage})")
+
+
+def print_json(reply: object) -> None:
+    print(to_json(reply, with_paths=True))
+
+
+def print_tracks(tracks: Sequence[Track]) -> None:
+    """A table on a terminal, and tab-separated lines in a pipe."""
+    rows = [_cells(track) for track in tracks]
+    if not sys.stdout.isatty():
+        sys.stdout.writelines("\t".join(row) + "\n" for row in rows)
+    elif rows:
+        from rich.console import Console
+        from rich.table import Column, Table
+
+        names = {"Title", "Artist", "Album"}
+        columns = (Column(heading, no_wrap=heading not in names) for heading in HEADINGS)
+        table = Table(*columns, box=None, pad_edge=False)
+        for row in rows:
+            table.add_row(*row)
+        Console(markup=False, emoji=False, highlight=False).print(table)
+
+
+def _cells(track: Track) -> list[str]:
+    length = track.duration_s and "{}:{:02}".format(*divmod(round(track.duration_s), 60))
+    cells = (track.id, track.title, track.artist, track.album, track.year, length, track.mood)
+    return [str(cell or "") for cell in cells]

@@ -1,0 +1,66 @@
+"""serve."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from server.cli.indexing import Folders, Workers
+from server.cli.invocation import invocation
+from server.cli.output import say
+from server.discovery import management
+from server.listeners import access
+from server.settings import Settings
+from store.library import Library
+
+app = typer.Typer()
+
+
+@app.command()
+def serve(
+    context: typer.Context,
+    folders: Folders = None,
+    host: Annotated[str | None, typer.Option(help="0.0.0.0 opens it to the network.")] = None,
+    port: Annotated[int | None, typer.Option(help="4747 unless set.")] = None,
+    workers: Workers = None,
+) -> None:
+    """Serve at once, and index behind it. With no library yet, serve the demo."""
+    from demo.examples import EXAMPLE_QUERIES
+    from server import hosting
+    from server.cli.progress import ServerDisplay
+
+    given = invocation(context)
+    if not folders and not given.demo and _is_unused(given.settings()):
+        given = replace(given, demo=True)
+    settings = given.settings(host=host, port=port, workers=workers)
+    address = hosting.free_address(settings.host, settings.port)
+    library = Library(settings.data)
+    if given.demo:
+        folders = [_demo_music(library), *(folders or ())]
+    management.request_scan(library, folders or ())
+
+    print(f"Audiowords is at {settings.url}", flush=True)
+    # The demo holds nothing private, and its visitor has no reason to know how to ask for a link.
+    if given.demo or not access.admin_can_sign_in(library):
+        link = settings.sign_in_url(access.create_link(library))
+        print(f"Sign in with this link, which works once: {link}", flush=True)
+    if given.demo:
+        say(f"Try: {'   '.join(EXAMPLE_QUERIES)}")
+        say("Other commands reach the demo with --demo: audiowords --demo search mood:sad")
+    library.record.close()
+    hosting.run(settings, address, EXAMPLE_QUERIES if given.demo else (), ServerDisplay)
+
+
+def _is_unused(settings: Settings) -> bool:
+    library = Library(settings.data)
+    return not (management.has_folders(library) or access.has_accounts(library))
+
+
+def _demo_music(library: Library) -> Path:
+    from demo.library import write_library
+
+    folder = library.folder / "music"
+    say("This is the demo library, synthesised from public-domain tunes.")
+    write_library(folder)
+    return folder

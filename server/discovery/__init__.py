@@ -1,0 +1,1 @@
+"""What every interface calls to search, browse and manage a library. No Flask."""

@@ -1,0 +1,135 @@
+"""Looking after a library: its folders, its scans, and how indexing stands."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from indexer.errors import InvalidInputError, NotFoundError
+from store.library import Library
+from store.record import files, jobs, state, tasks, tracks
+from store.record.database import Connection
+from store.record.jobs import Job
+from store.record.tasks import Failure
+from workers import lock
+from workers.stages import LAST, SOUND, TAGS, StageName
+
+
+@dataclass(frozen=True)
+class StageProgress:
+    stage: str
+    done: int
+    pending: int
+    failed: int
+    reasons: dict[str, int]  # Why the pending files need it.
+
+
+@dataclass(frozen=True)
+class Progress:
+    state: Literal["idle", "scanning", "indexing", "paused", "blocked", "stopped"]
+    tracks: int
+    missing: int
+    stages: list[StageProgress]
+
+
+@dataclass(frozen=True)
+class Status(Progress):
+    """With what only an admin may see, since it names paths."""
+
+    problem: str | None
+    folders: list[str]
+    failed: list[Failure]
+
+
+def progress(library: Library) -> Progress:
+    with library.record.read() as db:
+        now, counts = state.read(db), tracks.count_by_missing(db)
+        scanning = any(job.state == "scanning" for job in jobs.open_jobs(db))
+        stages = [
+            _stage_progress(db, TAGS.name, total=files.count_present(db)),
+            _stage_progress(db, SOUND.name, total=counts[False]),
+        ]
+    facts = counts[False], counts[True], stages
+    if now.paused:
+        return Progress("paused", *facts)
+    if not scanning and not any(stage.pending for stage in stages):
+        return Progress("idle", *facts)
+    if now.problem and not (scanning or stages[0].pending):
+        return Progress("blocked", *facts)
+    if not lock.is_held(library):
+        return Progress("stopped", *facts)
+    return Progress("scanning" if scanning else "indexing", *facts)
+
+
+def status(library: Library) -> Status:
+    with library.record.read() as db:
+        now, folders, failed = state.read(db), files.list_folders(db), tasks.failures(db)
+    unreadable = [Failure(path, "scan", reason) for path, reason in now.unreadable.items()]
+    return Status(
+        **vars(progress(library)),
+        problem=now.problem,
+        folders=[files.shown(folder) for folder in folders],
+        failed=unreadable + failed,
+    )
+
+
+def request_scan(
+    library: Library, folders: Sequence[Path] = (), until: StageName = LAST, full: bool = False
+) -> Job:
+    """Add any new folders, and ask for all of them to be brought up to date."""
+    with library.record.read() as db:
+        known = files.list_folders(db)
+    paths = [_absolute(folder) for folder in folders]
+    for path in paths:
+        # One that we know may be on a drive that is away. Its tracks are then marked missing.
+        if path not in known and not os.path.isdir(path):
+            fault = "is not a folder" if os.path.exists(path) else "does not exist"
+            raise InvalidInputError(f"{files.shown(path)} {fault}.")
+    with library.record.write() as db:
+        for path in paths:
+            files.add_folder(db, path)
+        return jobs.request_scan(db, until, full)
+
+
+def forget_folder(library: Library, folder: Path) -> Job:
+    """Stop scanning a folder. Its tracks are kept, as missing."""
+    path = _absolute(folder)
+    with library.record.write() as db:
+        if path not in files.list_folders(db):
+            raise NotFoundError(f"{files.shown(path)} is not one of the library's folders.")
+        files.remove_folder(db, path)
+        return jobs.request_scan(db, "tags", full=False)
+
+
+def get_job(library: Library, job_id: str) -> Job:
+    with library.record.read() as db:
+        job = jobs.find(db, job_id)
+    if job is None:
+        raise NotFoundError(f"There is no job with the id {job_id!r}.")
+    return job
+
+
+def set_paused(library: Library, paused: bool) -> None:
+    with library.record.write() as db:
+        state.set_paused(db, paused)
+
+
+def is_paused(library: Library) -> bool:
+    with library.record.read() as db:
+        return state.read(db).paused
+
+
+def has_folders(library: Library) -> bool:
+    with library.record.read() as db:
+        return bool(files.list_folders(db))
+
+
+def _stage_progress(db: Connection, stage: str, total: int) -> StageProgress:
+    reasons, failed = tasks.pending_by_reason(db, stage), tasks.count_failed(db, stage)
+    pending = sum(reasons.values())
+    return StageProgress(stage, max(total - pending - failed, 0), pending, failed, reasons)
+
+
+def _absolute(folder: Path) -> bytes:
+    return os.fsencode(os.path.abspath(os.path.expanduser(folder)))

@@ -1,0 +1,1 @@
+"""The web page, and signing in to it."""

@@ -1,0 +1,68 @@
+"""Puts the HTTP adapters together as one WSGI application."""
+
+from collections.abc import Sequence
+from importlib.metadata import version
+from importlib.resources import files
+
+from apiflask import APIFlask
+from flask import Response
+
+from server.api import account, admin, music
+from server.api.contract import complete_spec
+from server.api.problems import handle_errors
+from server.listeners.passwords import PasswordGate
+from server.pages import routes as pages
+from store.library import Library
+from store.record import state
+
+MAX_BODY_BYTES = 64 << 10
+SAFETY_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+    ),
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+def create_app(library: Library, examples: Sequence[str] = ()) -> APIFlask:
+    app = APIFlask(
+        __name__,
+        title="Audiowords",
+        version=version("audiowords"),
+        spec_path="/api/v1/openapi.json",
+        docs_path=None,  # Its viewer would load scripts from another host.
+        template_folder=str(files("frontend") / "templates"),
+        static_folder=str(files("frontend") / "static"),
+    )
+    with library.record.read() as db:
+        library_id = state.read(db).id
+    app.config.update(
+        LIBRARY=library,
+        LIBRARY_ID=library_id,
+        PASSWORD_GATE=PasswordGate(library),
+        EXAMPLES=examples,
+        MAX_CONTENT_LENGTH=MAX_BODY_BYTES,
+        OPENAPI_VERSION="3.1.0",
+        VALIDATION_ERROR_STATUS_CODE=400,
+        # Routes declare their own replies, and `complete_spec` the errors.
+        AUTO_200_RESPONSE=False,
+        AUTO_404_RESPONSE=False,
+        AUTO_VALIDATION_ERROR_RESPONSE=False,
+        AUTO_SERVERS=False,
+        AUTO_OPERATION_ID=True,
+    )
+    for adapter in (music, account, admin, pages):
+        app.register_blueprint(adapter.routes)
+    app.add_url_rule("/healthz", "healthz", lambda: {"status": "ok"})
+    app.spec_processor(complete_spec)
+    handle_errors(app)
+    app.after_request(_protect)
+    return app
+
+
+def _protect(response: Response) -> Response:
+    response.headers.update(SAFETY_HEADERS)
+    response.cache_control.private = True  # No shared cache may answer for us without a key.
+    return response

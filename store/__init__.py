@@ -1,0 +1,1 @@
+"""The record, the indexes derived from it, and the query tree that they run."""

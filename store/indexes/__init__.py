@@ -1,0 +1,1 @@
+"""Indexes derived from the record. Each follows its change sequence and can be rebuilt."""

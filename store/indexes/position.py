@@ -1,0 +1,27 @@
+"""How far an index has followed the record."""
+
+import json
+from dataclasses import dataclass
+from typing import Self
+
+
+@dataclass(frozen=True)
+class Position:
+    library: str  # The record's id, so that one library never reads another's index.
+    version: int  # Of whatever decides the index's content.
+    sequence: int
+
+    def leads_to(self, target: "Position") -> bool:
+        """Whether an index here can catch up, or must be rebuilt."""
+        same_kind = (self.library, self.version) == (target.library, target.version)
+        return same_kind and self.sequence <= target.sequence
+
+    def encode(self) -> bytes:
+        return json.dumps(vars(self)).encode() + b"\n"
+
+    @classmethod
+    def decode(cls, line: bytes) -> Self | None:
+        try:
+            return cls(**json.loads(line))
+        except (ValueError, TypeError):
+            return None

@@ -1,0 +1,77 @@
+"""Opens the record, brings it to the current format, and hands out transactions."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from sqlite3 import Connection as SqliteConnection
+
+from sqlalchemy import URL, Connection, create_engine, event, inspect
+from sqlalchemy.exc import DatabaseError, IntegrityError, ProgrammingError
+
+from indexer.errors import RecordError
+from store.record.schema import REVISION
+
+__all__ = ["Connection", "Record"]
+
+BUSY_TIMEOUT_S = 60
+
+
+class Record:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._engine = create_engine(
+            URL.create("sqlite", database=str(path)),
+            # The driver's own transactions start late and leave out DDL, so we begin our own.
+            connect_args={"timeout": BUSY_TIMEOUT_S, "isolation_level": None},
+            max_overflow=-1,
+            hide_parameters=True,
+        )
+        event.listen(self._engine, "connect", _configure)
+        if not path.exists() or self._revision() != REVISION:
+            self._upgrade()
+
+    @contextmanager
+    def read(self) -> Iterator[Connection]:
+        """One consistent view."""
+        with self._transaction("BEGIN") as db:
+            yield db
+
+    @contextmanager
+    def write(self) -> Iterator[Connection]:
+        """Takes the write lock first: a reader that tried to upgrade would fail, not wait."""
+        with self._transaction("BEGIN IMMEDIATE") as db:
+            yield db
+
+    def close(self) -> None:
+        self._engine.dispose()
+
+    @contextmanager
+    def _transaction(self, begin: str) -> Iterator[Connection]:
+        try:
+            with self._engine.begin() as db:
+                db.exec_driver_sql(begin)
+                yield db
+        except (IntegrityError, ProgrammingError):
+            raise  # Our mistakes, not the database's.
+        except DatabaseError as error:
+            raise RecordError(f"Cannot use the database {self.path}: {error.orig}.") from error
+
+    def _revision(self) -> str | None:
+        with self.read() as db:
+            if not inspect(db).has_table("alembic_version"):
+                return None
+            return db.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
+
+    def _upgrade(self) -> None:
+        from filelock import FileLock
+
+        from store.record.migrations.upgrade import upgrade
+
+        # Two commands may meet a new record at once, and SQLite will not wait to switch to WAL.
+        with FileLock(self.path.with_suffix(".lock")), self.write() as db:
+            upgrade(db)
+
+
+def _configure(connection: SqliteConnection, _: object) -> None:
+    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON"):
+        connection.execute(f"PRAGMA {pragma}")

@@ -1,0 +1,81 @@
+"""The music folders, and the files that scans have found in them."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from sqlalchemy import Connection, bindparam, delete, exists, func, insert, select, update
+
+from indexer.sources.folders import FoundFile
+from store.record import state
+from store.record.schema import files, folders, tasks, tracks
+
+IDS_AT_ONCE = 5000  # Well within every database's limit on parameters.
+
+
+class KnownFile(NamedTuple):
+    id: int
+    signature: str
+    missing: bool
+
+
+def shown(path: bytes) -> str:
+    """A path as valid text, in which bytes that are not UTF-8 stay distinct."""
+    return path.decode(errors="backslashreplace")
+
+
+def list_folders(db: Connection) -> list[bytes]:
+    return list(db.scalars(select(folders.c.path).order_by(folders.c.path)))
+
+
+def add_folder(db: Connection, path: bytes) -> None:
+    if path not in list_folders(db):
+        db.execute(insert(folders).values(path=path))
+
+
+def remove_folder(db: Connection, path: bytes) -> None:
+    db.execute(delete(folders).where(folders.c.path == path))
+
+
+def known_files(db: Connection) -> dict[bytes, KnownFile]:
+    rows = db.execute(select(files.c.path, files.c.id, files.c.signature, files.c.missing))
+    return {path: KnownFile(*rest) for path, *rest in rows}
+
+
+def count_present(db: Connection) -> int:
+    return db.execute(select(func.count()).select_from(files).where(~files.c.missing)).scalar_one()
+
+
+def add_files(db: Connection, found: Sequence[FoundFile]) -> None:
+    if found:
+        rows = [
+            {"path": file.path, "signature": file.signature, "missing": False} for file in found
+        ]
+        db.execute(insert(files), rows)
+
+
+def mark_changed(db: Connection, signatures: dict[int, str]) -> None:
+    """Have these files read again. Work under way on them is void, and failures are forgotten."""
+    if signatures:
+        rows = [{"file": id_, "signature": signature} for id_, signature in signatures.items()]
+        db.execute(delete(tasks).where(tasks.c.file_id == bindparam("file")), rows)
+        unread = update(files).where(files.c.id == bindparam("file")).values(tags_version=None)
+        db.execute(unread, rows)
+
+
+def set_missing(db: Connection, file_ids: Sequence[int], missing: bool) -> None:
+    for some in _batches(file_ids):
+        db.execute(delete(tasks).where(tasks.c.file_id.in_(some)))
+        db.execute(update(files).where(files.c.id.in_(some)).values(missing=missing))
+        its_tracks = update(tracks).where(tracks.c.file_id.in_(some))
+        db.execute(its_tracks.values(missing=missing, sequence=state.advance(db)))
+        forget_if_unused(db, some)
+
+
+def forget_if_unused(db: Connection, file_ids: Sequence[int]) -> None:
+    """A missing file is remembered only for the sake of its tracks."""
+    has_tracks = exists().where(tracks.c.file_id == files.c.id)
+    db.execute(delete(files).where(files.c.id.in_(file_ids), files.c.missing, ~has_tracks))
+
+
+def _batches(ids: Sequence[int]) -> Iterator[Sequence[int]]:
+    return (ids[start : start + IDS_AT_ONCE] for start in range(0, len(ids), IDS_AT_ONCE))

@@ -1,0 +1,110 @@
+"""Decides which track a file is, so that ids and history survive moves, retags and re-encodes.
+
+A file only ever takes over a track that is missing. Two files that are both present are two tracks,
+and how alike they sound plays no part.
+"""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection, Select, bindparam, false, func, select, true, update
+
+from indexer.sources.tagged import Tags
+from store.record import state
+from store.record.files import shown
+from store.record.schema import files, tracks
+from store.terms import folded
+
+# Encoders pad and trim, so the same recording differs this much in length between formats.
+SAME_LENGTH_S = 2.0
+# Under one id, masterings differ by more. Beyond this the id was pasted onto another track.
+SAME_ID_LENGTH_S = 20.0
+TWINS_CHECKED = 3
+
+
+class Match(NamedTuple):
+    number: int
+    file_id: int | None
+    album_id: str | None
+    album: str | None
+    audio_hash: str | None
+
+
+class Twin(NamedTuple):
+    """A track on record as present, with the same audio as some other file."""
+
+    number: int
+    path: bytes
+
+
+_MATCHES = select(*(tracks.c[name] for name in Match._fields))
+_OWN = _MATCHES.where(tracks.c.file_id == bindparam("file_id"))
+_ANY_MISSING = select(tracks.c.number).where(tracks.c.missing == true()).limit(1)
+_TWINS = (
+    select(tracks.c.number, files.c.path)
+    .join(files)
+    .where(tracks.c.missing == false(), tracks.c.audio_hash == bindparam("audio_hash"))
+    .where(files.c.id != bindparam("file_id"))
+    .limit(TWINS_CHECKED)
+)
+
+
+def _missing_by(mark: str) -> Select[*tuple[Any, ...]]:
+    """Among equals, as when a song is on two albums that both moved, the same album wins."""
+    gap_s = func.abs(tracks.c.duration_s - bindparam("duration_s"))
+    agreements = (tracks.c[name].is_not_distinct_from(bindparam(name)) for name in _AGREEING)
+    return (
+        _MATCHES.where(tracks.c.missing == true(), tracks.c[mark] == bindparam(mark))
+        .where(gap_s <= (SAME_LENGTH_S if mark == "names" else SAME_ID_LENGTH_S))
+        .order_by(*(agreement.desc() for agreement in agreements), gap_s, tracks.c.number)
+        .limit(1)
+    )
+
+
+_AGREEING = ("album", "title", "track_number")
+_MISSING_BY = {
+    mark: _missing_by(mark) for mark in ("audio_hash", "musicbrainz_recording_id", "isrc", "names")
+}
+
+
+def names(path: Path, tags: Tags) -> str:
+    """With no artist, a title such as "Track 01" means something only within its folder."""
+    artist = folded(tags.artist) if tags.artist else shown(os.fsencode(path.parent))
+    return f"{artist}\t{folded(tags.title)}"
+
+
+def own_track(db: Connection, file_id: int) -> Match | None:
+    row = db.execute(_OWN, {"file_id": file_id}).first()
+    return Match(*row) if row else None
+
+
+def find_track(db: Connection, own: Match | None, path: Path, tags: Tags) -> Match | None:
+    """The track that a file is now, given the one at its path. None if it is new."""
+    if (own and own.audio_hash == tags.audio_hash) or not db.execute(_ANY_MISSING).first():
+        return own
+    marks = vars(tags) | {"names": names(path, tags)}
+    for mark, statement in _MISSING_BY.items():
+        if marks[mark] and (row := db.execute(statement, marks).first()):
+            return Match(*row)
+        if own:  # Only the very same audio outranks the path, as when two files swap names.
+            return own
+    return None
+
+
+def twins(db: Connection, file_id: int, audio_hash: str) -> list[Twin]:
+    rows = db.execute(_TWINS, {"file_id": file_id, "audio_hash": audio_hash})
+    return [Twin(*row) for row in rows]
+
+
+def release(db: Connection, gone: Sequence[Twin]) -> None:
+    """Free tracks whose audio is no longer at their path, ahead of the scan that would see it."""
+    for twin in gone:
+        # With no signature, whatever the next scan finds at that path is read afresh.
+        unsigned = update(files).where(files.c.path == twin.path).values(signature="")
+        file_id = db.scalar(unsigned.returning(files.c.id))
+        still_there = update(tracks).where(
+            tracks.c.number == twin.number, tracks.c.file_id == file_id
+        )
+        db.execute(still_there.values(missing=True, sequence=state.advance(db)))

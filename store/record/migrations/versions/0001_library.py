@@ -1,0 +1,173 @@
+"""Files, tracks, sounds, the queue and accounts."""
+
+import sqlalchemy as sa
+from alembic import op
+
+from store.ids import new_id
+
+revision = "0001"
+down_revision = None
+
+
+def upgrade() -> None:
+    op.create_table(
+        "accounts",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("role", sa.Text(), nullable=False),
+        sa.Column("password_hash", sa.Text(), nullable=True),
+        sa.PrimaryKeyConstraint("id", name="pk_accounts"),
+        sa.UniqueConstraint("name", name="uq_accounts_name"),
+    )
+    op.create_table(
+        "albums",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("artist", sa.Text(), nullable=True),
+        sa.Column("compilation", sa.Boolean(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name="pk_albums"),
+        sa.UniqueConstraint("key", name="uq_albums_key"),
+    )
+    op.create_table(
+        "files",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("path", sa.LargeBinary(), nullable=False),
+        sa.Column("signature", sa.Text(), nullable=False),
+        sa.Column("missing", sa.Boolean(), nullable=False),
+        sa.Column("tags_version", sa.Integer(), nullable=True),
+        sa.PrimaryKeyConstraint("id", name="pk_files"),
+        sa.UniqueConstraint("path", name="uq_files_path"),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "folders",
+        sa.Column("path", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("path", name="pk_folders"),
+    )
+    op.create_table(
+        "jobs",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("state", sa.Text(), nullable=False),
+        sa.Column("until", sa.Text(), nullable=False),
+        sa.Column("full", sa.Boolean(), nullable=False),
+        sa.Column("requested_at", sa.Double(), nullable=False),
+        sa.Column("error", sa.Text(), nullable=True),
+        sa.PrimaryKeyConstraint("id", name="pk_jobs"),
+    )
+    op.create_index("ix_jobs_state", "jobs", ["state"], unique=False)
+    library = op.create_table(
+        "library",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("sequence", sa.BigInteger(), nullable=False),
+        sa.Column("paused", sa.Boolean(), nullable=False),
+        sa.Column("problem", sa.Text(), nullable=True),
+        sa.Column("unreadable", sa.JSON(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name="pk_library"),
+    )
+    op.create_table(
+        "credentials",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("account_id", sa.Text(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("role", sa.Text(), nullable=False),
+        sa.Column("secret_hash", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.Double(), nullable=False),
+        sa.Column("expires_at", sa.Double(), nullable=True),
+        sa.ForeignKeyConstraint(["account_id"], ["accounts.id"], name="fk_credentials_account_id"),
+        sa.PrimaryKeyConstraint("id", name="pk_credentials"),
+        sa.UniqueConstraint("secret_hash", name="uq_credentials_secret_hash"),
+    )
+    op.create_table(
+        "tasks",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("file_id", sa.Integer(), nullable=False),
+        sa.Column("stage", sa.Text(), nullable=False),
+        sa.Column("version", sa.Integer(), nullable=False),
+        sa.Column("reason", sa.Text(), nullable=False),
+        sa.Column("place", sa.Double(), nullable=False),
+        sa.Column("attempts", sa.Integer(), nullable=False),
+        sa.Column("lease_until", sa.Double(), nullable=False),
+        sa.Column("error", sa.Text(), nullable=True),
+        sa.Column("retry_at", sa.Double(), nullable=True),
+        sa.ForeignKeyConstraint(["file_id"], ["files.id"], name="fk_tasks_file_id"),
+        sa.PrimaryKeyConstraint("id", name="pk_tasks"),
+        sa.UniqueConstraint("file_id", "stage", name="uq_tasks_file_id_stage"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(
+        "ix_tasks_stage_error_place", "tasks", ["stage", "error", "place"], unique=False
+    )
+    op.create_table(
+        "tracks",
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("sequence", sa.BigInteger(), nullable=False),
+        sa.Column("added_at", sa.Double(), nullable=False),
+        sa.Column("file_id", sa.Integer(), nullable=True),
+        sa.Column("missing", sa.Boolean(), nullable=False),
+        sa.Column("album_id", sa.Text(), nullable=True),
+        sa.Column("lead_artist", sa.Text(), nullable=True),
+        sa.Column("names", sa.Text(), nullable=False),
+        sa.Column("container", sa.Text(), nullable=True),
+        sa.Column("codec", sa.Text(), nullable=True),
+        sa.Column("audio_hash", sa.Text(), nullable=True),
+        sa.Column("duration_s", sa.Double(), nullable=True),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("artist", sa.Text(), nullable=True),
+        sa.Column("artists", sa.JSON(), nullable=False),
+        sa.Column("album", sa.Text(), nullable=True),
+        sa.Column("album_artist", sa.Text(), nullable=True),
+        sa.Column("compilation", sa.Boolean(), nullable=False),
+        sa.Column("track_number", sa.Integer(), nullable=True),
+        sa.Column("disc_number", sa.Integer(), nullable=True),
+        sa.Column("year", sa.Integer(), nullable=True),
+        sa.Column("genres", sa.JSON(), nullable=False),
+        sa.Column("composer", sa.Text(), nullable=True),
+        sa.Column("label", sa.Text(), nullable=True),
+        sa.Column("bpm", sa.Double(), nullable=True),
+        sa.Column("key", sa.Text(), nullable=True),
+        sa.Column("isrc", sa.Text(), nullable=True),
+        sa.Column("musicbrainz_recording_id", sa.Text(), nullable=True),
+        sa.Column("musicbrainz_release_id", sa.Text(), nullable=True),
+        sa.Column("musicbrainz_artist_ids", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(["album_id"], ["albums.id"], name="fk_tracks_album_id"),
+        sa.ForeignKeyConstraint(["file_id"], ["files.id"], name="fk_tracks_file_id"),
+        sa.PrimaryKeyConstraint("number", name="pk_tracks"),
+        sa.UniqueConstraint("id", name="uq_tracks_id"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(
+        "ix_tracks_album_id_missing_lead_artist",
+        "tracks",
+        ["album_id", "missing", "lead_artist"],
+        unique=False,
+    )
+    op.create_index("ix_tracks_file_id", "tracks", ["file_id"], unique=False)
+    op.create_index(
+        "ix_tracks_missing_audio_hash", "tracks", ["missing", "audio_hash"], unique=False
+    )
+    op.create_index("ix_tracks_missing_isrc", "tracks", ["missing", "isrc"], unique=False)
+    op.create_index(
+        "ix_tracks_missing_musicbrainz_recording_id",
+        "tracks",
+        ["missing", "musicbrainz_recording_id"],
+        unique=False,
+    )
+    op.create_index("ix_tracks_missing_names", "tracks", ["missing", "names"], unique=False)
+    op.create_index("ix_tracks_sequence", "tracks", ["sequence"], unique=False)
+    op.create_table(
+        "sounds",
+        sa.Column("track", sa.Integer(), nullable=False),
+        sa.Column("version", sa.Integer(), nullable=False),
+        sa.Column("audio_hash", sa.Text(), nullable=False),
+        sa.Column("measured_s", sa.Double(), nullable=True),
+        sa.Column("valence", sa.Double(), nullable=True),
+        sa.Column("arousal", sa.Double(), nullable=True),
+        sa.Column("predicted_genres", sa.JSON(), nullable=False),
+        sa.Column("words", sa.JSON(), nullable=False),
+        sa.Column("vector", sa.LargeBinary(), nullable=True),
+        sa.Column("features", sa.LargeBinary(), nullable=True),
+        sa.ForeignKeyConstraint(["track"], ["tracks.number"], name="fk_sounds_track"),
+        sa.PrimaryKeyConstraint("track", name="pk_sounds"),
+    )
+    op.bulk_insert(library, [{"id": new_id(), "sequence": 0, "paused": False, "unreadable": {}}])

@@ -1,0 +1,179 @@
+"""The tables. A change here needs a migration; a test compares the two."""
+
+from typing import Any
+
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Boolean,
+    Column,
+    Double,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+    UniqueConstraint,
+)
+
+REVISION = "0001"  # The newest migration. Named here so that opening a record needs no Alembic.
+
+metadata = MetaData(
+    naming_convention={
+        "pk": "pk_%(table_name)s",
+        "fk": "fk_%(table_name)s_%(column_0_name)s",
+        "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+        "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+    }
+)
+
+
+def required(name: str, kind: Any, **options: Any) -> Column[Any]:
+    return Column(name, kind, nullable=False, **options)
+
+
+# One row. Times, here and everywhere, are seconds since 1970.
+library = Table(
+    "library",
+    metadata,
+    Column("id", Text, primary_key=True),
+    required("sequence", BigInteger),  # Rises with every transaction that changes a track.
+    required("paused", Boolean),
+    Column("problem", Text),  # What keeps indexing from going on.
+    required("unreadable", JSON),  # The folders that the last scan could not list, and why.
+)
+
+folders = Table("folders", metadata, Column("path", LargeBinary, primary_key=True))
+
+files = Table(
+    "files",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    required("path", LargeBinary, unique=True),
+    required("signature", Text),
+    required("missing", Boolean),
+    Column("tags_version", Integer),  # Null until the file, as it is now, has been read.
+    sqlite_autoincrement=True,
+)
+
+albums = Table(
+    "albums",
+    metadata,
+    Column("id", Text, primary_key=True),
+    required("key", Text, unique=True),  # What its tracks have in common.
+    Column("artist", Text),
+    required("compilation", Boolean),
+)
+
+tracks = Table(
+    "tracks",
+    metadata,
+    Column("number", Integer, primary_key=True),  # What the indexes know a track by.
+    required("id", Text, unique=True),
+    required("sequence", BigInteger, index=True),
+    required("added_at", Double),
+    Column("file_id", ForeignKey("files.id"), index=True),
+    required("missing", Boolean),
+    Column("album_id", ForeignKey("albums.id")),
+    Column("lead_artist", Text),  # Folded, to tell a compilation.
+    required("names", Text),  # Folded artist and title, to recognise a recording.
+    # The rest are the fields of Tags.
+    Column("container", Text),
+    Column("codec", Text),
+    Column("audio_hash", Text),
+    Column("duration_s", Double),
+    required("title", Text),
+    Column("artist", Text),
+    required("artists", JSON),
+    Column("album", Text),
+    Column("album_artist", Text),
+    required("compilation", Boolean),
+    Column("track_number", Integer),
+    Column("disc_number", Integer),
+    Column("year", Integer),
+    required("genres", JSON),
+    Column("composer", Text),
+    Column("label", Text),
+    Column("bpm", Double),
+    Column("key", Text),
+    Column("isrc", Text),
+    Column("musicbrainz_recording_id", Text),
+    Column("musicbrainz_release_id", Text),
+    required("musicbrainz_artist_ids", JSON),
+    Index(None, "album_id", "missing", "lead_artist"),
+    *(
+        Index(None, "missing", mark)
+        for mark in ("audio_hash", "musicbrainz_recording_id", "isrc", "names")
+    ),
+    sqlite_autoincrement=True,
+)
+
+# For a silent or very short track, everything that may be null is.
+sounds = Table(
+    "sounds",
+    metadata,
+    Column("track", ForeignKey("tracks.number"), primary_key=True),
+    required("version", Integer),
+    required("audio_hash", Text),  # Of the audio that was heard.
+    Column("measured_s", Double),  # Where the headers had the duration wrong.
+    Column("valence", Double),
+    Column("arousal", Double),
+    required("predicted_genres", JSON),
+    required("words", JSON),
+    Column("vector", LargeBinary),  # Little-endian float32.
+    Column("features", LargeBinary),  # Little-endian float16, so later models need no audio.
+)
+
+# A stage that a file still needs, or that it failed. The row goes when the stage succeeds.
+tasks = Table(
+    "tasks",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    required("file_id", ForeignKey("files.id")),
+    required("stage", Text),
+    required("version", Integer),
+    required("reason", Text),
+    required("place", Double),  # In the queue; the lowest goes first.
+    required("attempts", Integer),  # Those that ended in a crash or a hang.
+    required("lease_until", Double),
+    Column("error", Text),
+    Column("retry_at", Double),  # For an error that may pass by itself.
+    UniqueConstraint("file_id", "stage"),
+    Index(None, "stage", "error", "place"),
+    sqlite_autoincrement=True,
+)
+
+jobs = Table(
+    "jobs",
+    metadata,
+    Column("id", Text, primary_key=True),
+    required("state", Text, index=True),
+    required("until", Text),
+    required("full", Boolean),
+    required("requested_at", Double),
+    Column("error", Text),
+)
+
+accounts = Table(
+    "accounts",
+    metadata,
+    Column("id", Text, primary_key=True),
+    required("name", Text, unique=True),
+    required("role", Text),
+    Column("password_hash", Text),
+)
+
+# Keys, sign-in links and browser sessions. Only a hash of each secret is kept.
+credentials = Table(
+    "credentials",
+    metadata,
+    Column("id", Text, primary_key=True),
+    required("account_id", ForeignKey("accounts.id")),
+    required("kind", Text),
+    required("role", Text),
+    required("secret_hash", Text, unique=True),
+    required("created_at", Double),
+    Column("expires_at", Double),
+)

@@ -1,0 +1,45 @@
+"""The library's one row of state, and its change sequence."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import Connection, select, update
+
+from store.record.schema import library
+
+
+@dataclass(frozen=True)
+class State:
+    id: str
+    sequence: int
+    paused: bool
+    problem: str | None
+    unreadable: dict[str, str]
+
+
+_READ = select(library)
+_ADVANCE = update(library).values(sequence=library.c.sequence + 1).returning(library.c.sequence)
+
+
+def read(db: Connection) -> State:
+    return State(**db.execute(_READ).mappings().one())
+
+
+def advance(db: Connection) -> int:
+    """The sequence to stamp this transaction's tracks with.
+
+    The row stays locked until the commit, so stamps become visible in order and an index that has
+    seen one has seen all before it.
+    """
+    return int(db.execute(_ADVANCE).scalar_one())
+
+
+def set_paused(db: Connection, paused: bool) -> None:
+    db.execute(update(library).values(paused=paused))
+
+
+def set_problem(db: Connection, problem: str | None) -> None:
+    db.execute(update(library).values(problem=problem))
+
+
+def set_unreadable(db: Connection, reasons: dict[str, str]) -> None:
+    db.execute(update(library).values(unreadable=reasons))

@@ -1,0 +1,121 @@
+"""The queue: leasing tasks, and recording how each ended.
+
+A task's id is the right to store its result. A scan that finds the file changed deletes the task,
+so a result that arrives late, or twice, is dropped.
+"""
+
+import os
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from sqlalchemy import Connection, delete, exists, func, select, true, update
+
+from store.record.files import shown
+from store.record.schema import files, tasks, tracks
+
+ASKED_FOR = -1e15  # A place ahead of every other.
+
+
+@dataclass(frozen=True)
+class Task:
+    id: int
+    file_id: int
+    path: Path
+
+
+@dataclass(frozen=True)
+class Waiting:
+    id: int
+    attempts: int
+    duration_s: float | None
+
+
+@dataclass(frozen=True)
+class Failure:
+    path: str
+    stage: str
+    reason: str
+
+
+_PENDING = tasks.c.error.is_(None)
+
+
+def waiting(db: Connection, stage: str, limit: int, asked_only: bool = False) -> list[Waiting]:
+    """The next tasks that nobody holds."""
+    duration_s = select(func.sum(tracks.c.duration_s)).where(tracks.c.file_id == tasks.c.file_id)
+    rows = db.execute(
+        select(tasks.c.id, tasks.c.attempts, duration_s.scalar_subquery())
+        .where(tasks.c.stage == stage, _PENDING, tasks.c.lease_until < time.time())
+        .where(tasks.c.place == ASKED_FOR if asked_only else true())
+        .order_by(tasks.c.place, tasks.c.id)
+        .limit(limit)
+    )
+    return [Waiting(*row) for row in rows]
+
+
+def has_pending(db: Connection, stage: str) -> bool:
+    return bool(db.scalar(select(exists().where(tasks.c.stage == stage, _PENDING))))
+
+
+def lease(db: Connection, ids: Sequence[int], duration_s: float) -> None:
+    db.execute(
+        update(tasks).where(tasks.c.id.in_(ids)).values(lease_until=time.time() + duration_s)
+    )
+
+
+def end_all_leases(db: Connection) -> None:
+    db.execute(update(tasks).where(tasks.c.lease_until > 0).values(lease_until=0))
+
+
+def load(db: Connection, ids: Sequence[int]) -> list[Task]:
+    columns = select(tasks.c.id, tasks.c.file_id, files.c.path).select_from(tasks.join(files))
+    rows = db.execute(columns.where(tasks.c.id.in_(ids)).order_by(tasks.c.id))
+    return [Task(id_, file_id, Path(os.fsdecode(path))) for id_, file_id, path in rows]
+
+
+def finish(db: Connection, ids: Sequence[int]) -> set[int]:
+    """Remove the tasks, and say which still stood."""
+    return set(db.scalars(delete(tasks).where(tasks.c.id.in_(ids)).returning(tasks.c.id)))
+
+
+def fail(db: Connection, task_id: int, reason: str, retry_at: float | None) -> None:
+    db.execute(update(tasks).where(tasks.c.id == task_id).values(error=reason, retry_at=retry_at))
+
+
+def count_attempt(db: Connection, ids: Sequence[int], reason: str, most: int) -> None:
+    """Put back the tasks of a worker that died, or give up on those that have had their tries."""
+    these = update(tasks).where(tasks.c.id.in_(ids))
+    db.execute(these.values(attempts=tasks.c.attempts + 1, lease_until=0))
+    db.execute(these.where(tasks.c.attempts >= most).values(error=reason))
+
+
+def retry(db: Connection, due_by: float) -> None:
+    """Queue again the failures that may have passed by themselves."""
+    due = update(tasks).where(tasks.c.retry_at <= due_by)
+    db.execute(due.values(error=None, retry_at=None, lease_until=0))
+
+
+def hurry(db: Connection, file_id: int) -> None:
+    behind = update(tasks).where(tasks.c.file_id == file_id, tasks.c.place != ASKED_FOR)
+    db.execute(behind.values(place=ASKED_FOR))
+
+
+def pending_by_reason(db: Connection, stage: str) -> dict[str, int]:
+    counts = select(tasks.c.reason, func.count()).where(tasks.c.stage == stage, _PENDING)
+    return dict(db.execute(counts.group_by(tasks.c.reason)).all())
+
+
+def count_failed(db: Connection, stage: str) -> int:
+    return db.execute(select(func.count()).where(tasks.c.stage == stage, ~_PENDING)).scalar_one()
+
+
+def failures(db: Connection, file_id: int | None = None) -> list[Failure]:
+    rows = db.execute(
+        select(files.c.path, tasks.c.stage, tasks.c.error)
+        .select_from(tasks.join(files))
+        .where(~_PENDING, true() if file_id is None else tasks.c.file_id == file_id)
+        .order_by(files.c.path)
+    )
+    return [Failure(shown(path), stage, error) for path, stage, error in rows]

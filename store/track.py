@@ -1,0 +1,59 @@
+"""A track, as every interface shows it."""
+
+from dataclasses import dataclass
+
+from indexer.models.moods import Mood
+
+# An untagged track is filed under its likeliest genre only if that is at least this likely.
+CONFIDENT = 0.4
+
+
+@dataclass(frozen=True)
+class PredictedGenre:
+    name: str
+    probability: float
+
+
+@dataclass(frozen=True)
+class Track:
+    """What is unknown is null."""
+
+    id: str
+    path: str | None
+    title: str
+    artist: str | None
+    artists: list[str]
+    album: str | None
+    album_id: str | None
+    album_artist: str | None
+    compilation: bool
+    track_number: int | None
+    disc_number: int | None
+    year: int | None
+    duration_s: float | None
+    codec: str | None
+    composer: str | None
+    label: str | None
+    isrc: str | None
+    musicbrainz_recording_id: str | None
+    musicbrainz_release_id: str | None
+    musicbrainz_artist_ids: list[str]
+    added: str
+    missing: bool
+    stages: list[str]
+    genres: list[str]
+    predicted_genres: list[PredictedGenre]
+    sound_tags: list[str]
+    valence: float | None
+    arousal: float | None
+    mood: Mood | None
+    bpm: float | None
+    key: str | None
+    loudness_lufs: float | None = None
+    cue_in_s: float | None = None
+    cue_out_s: float | None = None
+
+    def filed_under(self) -> list[str]:
+        """The genres that find it. A tag outranks a prediction."""
+        likely = [genre.name for genre in self.predicted_genres if genre.probability >= CONFIDENT]
+        return self.genres or likely[:1]

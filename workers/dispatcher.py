@@ -1,0 +1,70 @@
+"""Keeps the runner fed with batches of tasks, and deals with jobs that do not come back."""
+
+from collections.abc import Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from time import sleep
+
+from store.record import tasks
+from store.record.database import Connection, Record
+from store.record.tasks import Waiting
+from workers.options import Options
+from workers.runner import Runner, WorkerLostError
+from workers.stages import Stage
+
+# A file gets one try in a batch and the rest alone, so the blame for a crash falls on it only.
+MAX_ATTEMPTS = 3
+JOBS_PER_WORKER = 2  # One running and one ready, so that a worker never waits for us.
+# Time allowed for each second of audio, should a file have to be read through. Ten times the need.
+TIMEOUT_PER_AUDIO_S = 0.02
+
+
+class Dispatcher:
+    def __init__(self, record: Record, runner: Runner, options: Options) -> None:
+        self._record, self._runner, self._options = record, runner, options
+        self._running: dict[Future[None], list[int]] = {}
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._running)
+
+    def dispatch(self, stages: Sequence[Stage]) -> None:
+        while len(self._running) < JOBS_PER_WORKER * self._options.workers:
+            with self._record.read() as db:
+                chosen = self._choose(db, stages)
+            if chosen is None:
+                return
+            stage, batch = chosen
+            ids = [task.id for task in batch]
+            audio_s = sum(task.duration_s or 0 for task in batch) if stage.name != "tags" else 0
+            timeout_s = self._options.file_timeout_s + TIMEOUT_PER_AUDIO_S * audio_s
+            with self._record.write() as db:
+                tasks.lease(db, ids, duration_s=2 * JOBS_PER_WORKER * timeout_s)
+            self._running[self._runner.submit(stage.name, ids, timeout_s)] = ids
+
+    def collect(self, timeout_s: float) -> None:
+        """Wait for a job to end, or for the time to pass."""
+        if not self._running:
+            sleep(timeout_s)
+        for job in wait(self._running, timeout_s, FIRST_COMPLETED).done:
+            ids = self._running.pop(job)
+            try:
+                job.result()
+            except WorkerLostError as error:
+                with self._record.write() as db:
+                    tasks.count_attempt(db, ids, str(error), MAX_ATTEMPTS)
+
+    def _choose(
+        self, db: Connection, stages: Sequence[Stage]
+    ) -> tuple[Stage, list[Waiting]] | None:
+        """What someone asked for, or else the next batch of the earliest stage with work."""
+        for stage in stages:
+            if asked := tasks.waiting(db, stage.name, limit=1, asked_only=True):
+                return stage, asked
+        shares = JOBS_PER_WORKER * self._options.workers
+        for stage in stages:
+            if queue := tasks.waiting(db, stage.name, limit=stage.batch * shares):
+                if suspects := [task for task in queue[: stage.batch] if task.attempts]:
+                    return stage, suspects[:1]
+                # Batches shrink as the queue runs out, so that the workers finish together.
+                return stage, queue[: max(len(queue) // shares, 1)]
+        return None

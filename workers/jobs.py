@@ -1,0 +1,116 @@
+"""The jobs that workers run. Each takes task ids and is safe to run twice."""
+
+import os
+import time
+from collections.abc import Callable, Sequence
+from functools import cache
+from pathlib import Path
+from typing import TypeVar
+
+from indexer.errors import AudiowordsError, UnreadableAudioError
+from indexer.sound import Sound, SoundAnalyser
+from indexer.sources.payload import find_payload
+from indexer.sources.tags import read_tags
+from store.library import Library
+from store.record import identity, planning, sounds, tagging, tasks
+from store.record.database import Connection, Record
+from store.record.tasks import Task
+from workers.options import Options
+from workers.stages import SOUND, TAGS
+
+# A disk or network error says nothing about the file, so it is tried again after this long.
+RETRY_AFTER_S = 300
+
+T = TypeVar("T")
+
+
+def run_tags(options: Options, task_ids: Sequence[int]) -> None:
+    record = _record(options.data)
+    with record.read() as db:
+        batch = tasks.load(db, task_ids)
+    read, errors = _each(batch, lambda task: read_tags(task.path))
+    with record.read() as db:
+        twins = {
+            twin: tags.audio_hash
+            for task, tags in read.items()
+            for twin in identity.twins(db, task.file_id, tags.audio_hash)
+        }
+    gone = [twin for twin, digest in twins.items() if _has_gone(twin.path, digest)]
+    with record.write() as db:
+        standing = _conclude(db, read, errors)
+        identity.release(db, gone)
+        tagging.save_tags(db, standing, TAGS.version)
+        planning.plan_sound(db, SOUND.version, [task.file_id for task, _ in standing])
+
+
+def run_sound(options: Options, task_ids: Sequence[int]) -> None:
+    record, analyse = _record(options.data), _analyser(options.models)
+    with record.read() as db:
+        batch = {task: sounds.recording_in(db, task.file_id) for task in tasks.load(db, task_ids)}
+
+    def listen(task: Task) -> Sound | None:
+        if (recording := batch[task]) is None:  # Its track has moved to another file.
+            return None
+        sound = analyse(task.path, recording.duration_s)
+        if _audio_hash(task.path) != recording.audio_hash:
+            raise UnreadableAudioError("it changed while being read; the next scan will read it")
+        return sound
+
+    heard, errors = _each(list(batch), listen)
+    with record.write() as db:
+        for task, sound in _conclude(db, heard, errors):
+            if sound and (recording := batch[task]):
+                sounds.save_sound(db, recording, sound, SOUND.version)
+
+
+JOBS = {TAGS.name: run_tags, SOUND.name: run_sound}
+
+
+def _each(
+    batch: Sequence[Task], work: Callable[[Task], T]
+) -> tuple[dict[Task, T], dict[Task, tuple[str, float | None]]]:
+    """Results, and for each failure its reason and when to try again."""
+    results: dict[Task, T] = {}
+    errors: dict[Task, tuple[str, float | None]] = {}
+    for task in batch:
+        try:
+            results[task] = work(task)
+        except OSError as error:
+            errors[task] = error.strerror or str(error), time.time() + RETRY_AFTER_S
+        except AudiowordsError as error:
+            errors[task] = str(error), None
+        except Exception as error:  # noqa: BLE001 - One file must not stop the rest.
+            errors[task] = f"unexpected {error!a}"[:500], None
+    return results, errors
+
+
+def _conclude(
+    db: Connection, results: dict[Task, T], errors: dict[Task, tuple[str, float | None]]
+) -> list[tuple[Task, T]]:
+    """Close the tasks, and give the results that may be stored."""
+    for task, (reason, retry_at) in errors.items():
+        tasks.fail(db, task.id, reason, retry_at)
+    standing = tasks.finish(db, [task.id for task in results])
+    return [(task, result) for task, result in results.items() if task.id in standing]
+
+
+def _has_gone(path: bytes, audio_hash: str) -> bool:
+    try:
+        return _audio_hash(Path(os.fsdecode(path))) != audio_hash
+    except OSError as error:
+        return isinstance(error, FileNotFoundError)
+
+
+def _audio_hash(path: Path) -> str:
+    with path.open("rb") as file:
+        return find_payload(file).digest
+
+
+@cache
+def _record(data: Path) -> Record:
+    return Library(data).record
+
+
+@cache
+def _analyser(models: Path) -> SoundAnalyser:
+    return SoundAnalyser(models)

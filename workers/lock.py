@@ -1,0 +1,35 @@
+"""The right to schedule jobs and write the indexes. The system frees it when its holder dies."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from store.library import Library
+
+
+@contextmanager
+def try_lock(library: Library) -> Iterator[bool]:
+    """Yields whether the lock is now ours."""
+    from filelock import FileLock, Timeout  # Slow to import, and a search rarely needs it.
+
+    lock = FileLock(library.folder / "indexing.lock")
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        yield False
+        return
+    try:
+        yield True
+    finally:
+        lock.release()
+
+
+def is_held(library: Library) -> bool:
+    with try_lock(library) as ours:
+        return not ours
+
+
+def catch_up(library: Library) -> None:
+    """Repair the indexes, as after a crash, unless the holder of the lock is seeing to them."""
+    with try_lock(library) as ours:
+        if ours:
+            library.update_indexes()

@@ -1,0 +1,13 @@
+"""What indexing needs to be told. Small enough to send to every worker."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Options:
+    data: Path
+    models: Path
+    workers: int
+    file_timeout_s: float
+    background: bool = False  # Whether workers give way to everything else on the machine.

@@ -1,0 +1,68 @@
+"""Compares the folders with the record, and queues what has changed.
+
+Scans are polls, since network mounts send no notifications. They open no file.
+"""
+
+import time
+
+from indexer.sources.folders import FoundFile, walk
+from store.record import files, planning, state, tasks
+from store.record.database import Connection, Record
+from workers.stages import SOUND, STAGES, TAGS
+
+FIRST_SCAN_BATCH = 2000
+UNREADABLE_LISTED = 100
+# A file written this recently may still be being copied, so a routine scan leaves it to the next.
+SETTLING_S = 2.0
+
+
+def scan(record: Record, requested: bool, full: bool = False) -> None:
+    with record.read() as db:
+        roots, unseen = files.list_folders(db), files.known_files(db)
+        unreadable_before = state.read(db).unreadable
+    # A new file must wait until we know what has gone, in case it is one of those, moved.
+    nothing_can_have_moved = not unseen
+    unreadable: dict[str, str] = {}
+    new: list[FoundFile] = []
+    changed: dict[int, str] = {}
+    returned: list[int] = []
+
+    def note(path: bytes, error: OSError) -> None:
+        if len(unreadable) < UNREADABLE_LISTED:
+            unreadable[files.shown(path)] = error.strerror or str(error)
+
+    for found in walk(roots, on_error=note):
+        known = unseen.pop(found.path, None)
+        if not requested and abs(time.time() - found.changed_at) < SETTLING_S:
+            continue
+        if known is None:
+            new.append(found)
+            if nothing_can_have_moved and len(new) == FIRST_SCAN_BATCH:
+                with record.write() as db:
+                    files.add_files(db, new)
+                    planning.plan_tags(db, TAGS.version)
+                new = []
+            continue
+        if full or known.signature != found.signature:
+            changed[known.id] = found.signature
+        if known.missing:
+            returned.append(known.id)
+
+    gone = [known.id for known in unseen.values() if not known.missing]
+    with record.write() as db:
+        files.add_files(db, new)
+        files.mark_changed(db, changed)
+        files.set_missing(db, gone, missing=True)
+        files.set_missing(db, returned, missing=False)
+        tasks.retry(db, due_by=float("inf") if requested else time.time())
+        if unreadable != unreadable_before:
+            state.set_unreadable(db, unreadable)
+        if requested or new or changed or returned:
+            plan(db)
+
+
+def plan(db: Connection) -> None:
+    for stage in STAGES:
+        planning.drop_other_versions(db, stage.name, stage.version)
+    planning.plan_tags(db, TAGS.version)
+    planning.plan_sound(db, SOUND.version)

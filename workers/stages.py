@@ -1,0 +1,24 @@
+"""The stages that a track goes through, in order."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+StageName = Literal["tags", "sound"]
+
+
+@dataclass(frozen=True)
+class Stage:
+    name: StageName
+    version: int  # Raise it when the results change. That stage alone is run again.
+    batch: int  # Files to a job: enough to hide the cost of dispatching and of a commit.
+
+
+TAGS = Stage("tags", version=1, batch=100)
+SOUND = Stage("sound", version=1, batch=4)
+STAGES = (TAGS, SOUND)
+LAST = STAGES[-1].name
+
+
+def through(last: str) -> tuple[Stage, ...]:
+    names: list[str] = [stage.name for stage in STAGES]
+    return STAGES[: names.index(last) + 1]
