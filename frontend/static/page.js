@@ -33,6 +33,7 @@ async function show(offset = 0) {
   ));
   if (turn !== latest) return; // A later request has overtaken this one.
   if (!offset) {
+    document.body.classList.toggle("narrowed", Boolean(asked("q") || asked("like")));
     shown = [];
     byId("tracks").replaceChildren();
   }

@@ -23,6 +23,7 @@ MEDIAFILE_EXTENSIONS = {
     "mov": "m4a",
     "mpc8": "mpc",
 }
+CODECS = {"asf": "wma", "ogg": "vorbis", "wv": "wavpack"}  # Where mediafile names the container.
 # For each of our fields: mediafile's attribute, then FFmpeg's keys in lower case.
 FIELDS = {
     "title": ("title", "title", "inam"),
@@ -96,7 +97,7 @@ def from_mediafile(path: Path, container: str) -> Headers | None:
     info = media.mgfile.info
     return Headers(
         container=container,
-        codec={"ogg": "vorbis", "asf": "wma", "wv": "wavpack"}.get(media.type, media.type),
+        codec=CODECS.get(media.type) or media.type,
         duration_s=info.length or None,
         fields={
             name: [str(item) for item in (value if isinstance(value, list) else [value])]
@@ -128,7 +129,7 @@ def from_ffmpeg(path: Path) -> Headers:
             container=next(
                 name for name in container.format.name.split(",") if name in MEDIA_TYPES
             ),
-            codec=decoder.stream.codec_context.codec.canonical_name or "unknown",
+            codec=decoder.stream.codec_context.codec.canonical_name,
             duration_s=container.duration / av.time_base if container.duration else None,
             fields={
                 name: values[:1]

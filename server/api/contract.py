@@ -29,18 +29,19 @@ def replies(
             body = to_json(view(*args, **kwargs), with_paths=is_admin())
             return Response(body, status, mimetype="application/json")
 
-        return sends(routes, status, "application/json", _reference(shape))(serialised)
+        describe = sends(routes, status, media_type="application/json", schema=_reference(shape))
+        return describe(serialised)
 
     return decorate
 
 
 def sends(
-    routes: APIBlueprint, status: int, media_type: str | None = None, schema: object = None
+    routes: APIBlueprint, *statuses: int, media_type: str = "", schema: object = None
 ) -> Callable[[Callable[P, Response]], Callable[P, Response]]:
     """For a view that builds its own response."""
     content = {media_type: {"schema": schema or {"type": "string"}}} if media_type else {}
     described: dict[Any, Any] = {
-        status: {"description": HTTPStatus(status).phrase, "content": content}
+        code: {"description": HTTPStatus(code).phrase, "content": content} for code in statuses
     }
     return routes.doc(responses=described)
 

@@ -61,8 +61,7 @@ def similar_tracks(id: str, given: SimilarParameters) -> similar.Similar:
 
 
 @routes.get("/tracks/<id>/audio")
-@sends(routes, 200, "audio/*")
-@sends(routes, 206, "audio/*")
+@sends(routes, 200, 206, media_type="audio/*")
 def audio(id: str) -> Response:
     """The track's file as it is, whole or by Range"""
     source = lookup.audio_source(library(), id)
@@ -78,7 +77,7 @@ def audio(id: str) -> Response:
 
 
 @routes.get("/tracks/<id>/cover")
-@sends(routes, 200, "image/*")
+@sends(routes, 200, media_type="image/*")
 def cover(id: str) -> Response:
     """The track's cover art"""
     found = lookup.cover(library(), id)
@@ -109,7 +108,7 @@ def progress() -> management.Progress:
 
 
 @routes.get("/export")
-@sends(routes, 200, "application/x-ndjson")
+@sends(routes, 200, media_type="application/x-ndjson")
 def export() -> Response:
     """Every track, one to a line"""
     tracks, with_paths = lookup.every_track(library()), is_admin()

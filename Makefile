@@ -1,0 +1,47 @@
+# make run [MUSIC=folder] [ARGS="--port 8000"]   serve a folder, or else the demo
+# make test                                      run the tests
+# make check                                     ruff, mypy and import-linter
+# make pins                                      refresh constraints.txt; needs uv
+
+PYTHON ?= $(shell for python in python3 python3.11 python3.12 python3.13 python3.14; do \
+	$$python -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null \
+	&& echo $$python && break; done)
+VENV ?= .venv
+BIN := $(VENV)/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt -e
+
+# Through the environment, so that neither make nor the shell interprets the folder's name.
+override MUSIC := $(value MUSIC)
+export MUSIC
+
+.PHONY: run test check pins
+
+run: $(VENV)/installed
+	@exec $(BIN)/audiowords $(if $(MUSIC),serve "$$MUSIC",--demo serve) $(ARGS)
+
+test: $(VENV)/installed-test
+	$(BIN)/python -m pytest $(ARGS)
+
+check: $(VENV)/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+pins:
+	uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 --upgrade \
+		--no-annotate --no-header --quiet --output-file constraints.txt
+
+$(BIN)/pip:
+	@test -n "$(PYTHON)" || { echo "Audiowords needs Python 3.11 or newer." >&2; exit 1; }
+	@$(PYTHON) -m venv $(VENV)
+
+$(VENV)/installed: pyproject.toml constraints.txt | $(BIN)/pip
+	@echo "Installing into $(VENV). This happens once." >&2
+	@$(INSTALL) .
+	@touch $@
+
+$(VENV)/installed-%: pyproject.toml constraints.txt | $(BIN)/pip
+	@echo "Installing the $* tools into $(VENV). This happens once." >&2
+	@$(INSTALL) '.[$*]'
+	@touch $@ $(VENV)/installed

@@ -1,0 +1,99 @@
+"""Neighbours, mood and genre: python -m benchmarks.accuracy DATA
+
+The shipped heads have seen these clips, so they are not used. Each clip is described by heads
+fitted, by the same code, on the four fifths of the artists that it is not in.
+"""
+
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import typer
+from sklearn.model_selection import GroupKFold
+
+from benchmarks.report import Report
+from indexer.audio.features import FeatureExtractor
+from indexer.models.heads import Description, Heads
+from indexer.models.moods import quadrant
+from store.indexes.position import Position
+from store.indexes.vectors import VERSION, VectorIndex
+from store.track import CONFIDENT
+from training.clips import Clip, load_clips
+from training.fit_heads import feature_extractor, fit_heads
+from training.genres import GENRES, genre_shares
+
+PRECISION_AT_10 = {"mood-4q": 0.63, "genre-emotify": 0.65}
+MOOD_ACCURACY = 0.72
+SEEDS = range(100, 110)  # Ten ways to fold, none of them used in tuning.
+
+
+def out_of_fold(clips: list[Clip], extractor: FeatureExtractor, seed: int) -> list[Description]:
+    described: dict[int, Description] = {}
+    first: Heads | None = None
+    folds = GroupKFold(5, shuffle=True, random_state=seed)
+    for train, test in folds.split(clips, groups=[clip.artist for clip in clips]):
+        heads = fit_heads([clips[index] for index in train], extractor)
+        first = first or heads
+        # Each fold has its own principal axes. A rotation, which changes no distance within the
+        # fold, lines them up with the first fold's so that vectors compare across folds.
+        left, _, right = np.linalg.svd(heads.timbre.T @ first.timbre)
+        heads = replace(heads, timbre=heads.timbre @ left @ right)
+        described |= {index: heads.describe(clips[index].features) for index in test}
+    return [described[index] for index in range(len(clips))]
+
+
+def precision_at_10(pairs: list[tuple[Clip, Description]]) -> float:
+    """The share of each clip's ten nearest, by other artists, that have a genre in common."""
+    vectors = [heard.vector.astype("<f4").tobytes() for _, heard in pairs]
+    hits = []
+    with TemporaryDirectory() as folder:
+        index = VectorIndex(Path(folder) / "sound.faiss")
+        index.update([list(enumerate(vectors))], Position("benchmark", VERSION, 1), afresh=True)
+        for (clip, _), vector in zip(pairs, vectors, strict=True):
+            others = [n for n, (other, _) in enumerate(pairs) if other.artist != clip.artist]
+            hits += [
+                bool(clip.genres & pairs[n][0].genres) for n in index.nearest(vector, 10, others)
+            ]
+    return float(np.mean(hits))
+
+
+def main(data: Path) -> None:
+    extractor, report = feature_extractor(), Report()
+    clips = load_clips(data, extractor)
+    runs = [list(zip(clips, out_of_fold(clips, extractor, seed), strict=True)) for seed in SEEDS]
+    for source, target in PRECISION_AT_10.items():
+        scores = [
+            precision_at_10([pair for pair in run if pair[0].source == source]) for run in runs
+        ]
+        report.at_least(f"neighbour precision at 10, {source}", float(np.mean(scores)), target)
+
+    moods = [
+        np.mean(
+            [
+                quadrant(heard.valence, heard.arousal) == clip.mood
+                for clip, heard in run
+                if clip.mood
+            ]
+        )
+        for run in runs
+    ]
+    report.at_least("mood quadrant, mood-4q", float(np.mean(moods)), MOOD_ACCURACY)
+    report.note("  its standard deviation over the foldings", float(np.std(moods)))
+
+    right, sure = np.array(
+        [
+            (shares[GENRES.index(heard.genres[0][0])] > 0, heard.genres[0][1] >= CONFIDENT)
+            for run in runs
+            for clip, heard in run
+            if (shares := genre_shares(clip, extractor.msd_labels)).any()
+        ]
+    ).T
+    report.note("likeliest genre is one of the clip's, all sets", right.mean())
+    report.note("  share confident enough to file under", sure.mean())
+    report.note("  right among those", right[sure].mean())
+    report.finish()
+
+
+if __name__ == "__main__":
+    typer.run(main)

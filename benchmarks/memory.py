@@ -1,0 +1,66 @@
+"""A worker's memory over many files, and on a long one: python -m benchmarks.memory DATA SCRATCH"""
+
+import subprocess
+import time
+from contextlib import suppress
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+
+import av
+import numpy as np
+import psutil
+import typer
+
+from benchmarks.libraries import make_library, read_songs
+from benchmarks.product import command
+from benchmarks.report import Report
+from demo.encoding import write_audio
+from demo.library import PIECES, render
+
+WORKER_MB, GROWTH_MB = 400, 10
+LONG_HOURS = 10
+
+
+def worker_megabytes(music: Path, scratch: Path) -> list[float]:
+    """The resident size of the one worker, ten times a second."""
+    samples = []
+    with TemporaryDirectory(dir=scratch) as data:
+        arguments = command(Path(data), "index", music, "--workers=1")
+        index = psutil.Popen(arguments, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        while index.poll() is None:
+            with suppress(psutil.Error, ValueError):
+                samples.append(max(child.memory_info().rss for child in index.children()) / 1e6)
+            time.sleep(0.1)
+    if index.returncode:
+        raise SystemExit(f"Indexing {music} failed.")
+    return samples
+
+
+def make_long_file(path: Path) -> None:
+    """Mostly silence, which forces the worst case: reading it all."""
+    music, rate = render(PIECES[0]), 22_050
+    part = path.with_name(".part.mp3")
+    write_audio(part, np.concatenate([music, np.zeros(300 * rate - len(music), np.float32)]), rate)
+    with av.open(part) as source:
+        frames = b"".join(bytes(packet) for packet in source.demux())
+    path.write_bytes(frames * (12 * LONG_HOURS))
+
+
+def main(data: Path, scratch: Path, files: int = 2000) -> None:
+    report, music, long = Report(), scratch / f"sound-{files}", scratch / "long"
+    make_library(music, read_songs(data), files, length_s=10)
+    samples = worker_megabytes(music, scratch)
+    tenth = len(samples) // 10
+    growth = median(samples[-tenth:]) - median(samples[tenth : 2 * tenth])
+    report.at_most(f"worker's peak over {files:,} files", max(samples), WORKER_MB, "MB")
+    report.at_most("  growth from the second tenth to the last", growth, GROWTH_MB, "MB")
+    long.mkdir(exist_ok=True)
+    make_long_file(long / "long.mp3")
+    peak = max(worker_megabytes(long, scratch))
+    report.at_most(f"worker's peak reading through {LONG_HOURS} hours", peak, WORKER_MB, "MB")
+    report.finish()
+
+
+if __name__ == "__main__":
+    typer.run(main)

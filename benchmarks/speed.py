@@ -1,0 +1,46 @@
+"""`tags` + `sound` beside bliss: python -m benchmarks.speed PEER_PYTHON FOLDER...
+
+Each folder holds whole tracks in one format. PEER_PYTHON has benchmarks/peers.txt installed.
+"""
+
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+
+import typer
+
+from benchmarks.product import command, timed
+from benchmarks.report import Report
+from indexer.sources.tags import read_tags
+
+TIMES_BLISS, TWO_CORE_GAIN = 5, 1.8
+BLISS = "import sys, bliss_audio\nfor path in sys.argv[1:]: bliss_audio.Song(path)"
+
+
+def index_afresh(folders: list[Path], cores: int) -> float:
+    with TemporaryDirectory() as data:
+        arguments = command(Path(data), "index", *folders, "--until=sound", f"--workers={cores}")
+        return timed(arguments, cores)
+
+
+def main(peer_python: Path, folders: list[Path], rounds: int = 3) -> None:
+    report = Report()
+    for folder in folders:
+        files = sorted(folder.iterdir())
+        for file in files:
+            file.read_bytes()  # Both start with the files in the page cache.
+        minutes = sum(read_tags(file).duration_s for file in files) / len(files) / 60
+        peer = [str(peer_python), "-c", BLISS, *map(str, files)]
+        runs = [(timed(peer, cores=1), index_afresh([folder], cores=1)) for _ in range(rounds)]
+        theirs, ours = (median(times) for times in zip(*runs, strict=True))
+        name = f"{folder.name} ({len(files)} tracks of {minutes:.1f} min)"
+        report.note(f"{name}: bliss, a track", 1000 * theirs / len(files), "ms")
+        report.note(f"{name}: Audiowords, a track", 1000 * ours / len(files), "ms")
+        report.at_least(f"{name}: speed over bliss", theirs / ours, TIMES_BLISS, "x")
+    gains = [index_afresh(folders, cores=1) / index_afresh(folders, cores=2) for _ in range(rounds)]
+    report.at_least("all folders: two cores over one", median(gains), TWO_CORE_GAIN, "x")
+    report.finish()
+
+
+if __name__ == "__main__":
+    typer.run(main)
