@@ -72,7 +72,6 @@ ALBUMS = (
           ((16, 28, 48), (130, 164, 196)), (
         Track(tunes.GREENSLEEVES, "G minor", 80),
         Track(tunes.KOROBEINIKI, "D minor", 66),
-        Track(tunes.GOD_REST_YE, "B minor", 108),
     )),
     Album("Demo Piano", "Nocturnes", "Classical", "sad", styles.PIANO, ".opus",
           ((20, 20, 26), (190, 186, 200)), (
@@ -81,7 +80,7 @@ ALBUMS = (
     )),
     Album("Demo Ska Band", "Offbeats", "Ska", "happy", styles.SKA, ".mp3",
           ((30, 30, 30), (252, 214, 60)), (
-        Track(tunes.JINGLE_BELLS, "G major", 160),
+        Track(tunes.JINGLE_BELLS, "A major", 160),
         Track(tunes.ODE_TO_JOY, "Bb major", 150),
         Track(tunes.FRERE_JACQUES, "C major", 144, verses=2),
     )),

@@ -19,8 +19,12 @@ def hi_hat(hz: float, held_s: float, rate: int) -> Samples:
     return shaped(_hiss(0.12, rate, 6000, 12000, decay_per_s=40), rate, 0.001, 0.03)
 
 
-def cymbal(hz: float, held_s: float, rate: int) -> Samples:
-    return shaped(_hiss(1.0, rate, 3500, 10000, decay_per_s=3.5), rate, 0.002, 0.3)
+def tambourine(hz: float, held_s: float, rate: int) -> Samples:
+    return shaped(_hiss(0.18, rate, 4000, 8000, decay_per_s=20), rate, 0.006, 0.05)
+
+
+def clap(hz: float, held_s: float, rate: int) -> Samples:
+    return shaped(_hiss(0.2, rate, 1000, 3500, decay_per_s=22), rate, 0.003, 0.05)
 
 
 def _skin(duration_s: float, rate: int, hz: float, decay_per_s: float) -> Samples:

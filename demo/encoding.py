@@ -45,6 +45,8 @@ def write_audio(
     if container is None and path.suffix.lower() in FORMATS:
         container = FORMATS[path.suffix.lower()][0]
     channels = np.atleast_2d(samples)
+    if codec == "vorbis" and not channels.size:
+        raise ValueError("no samples, on which the Vorbis encoder would hang")
     if codec == "vorbis" and len(channels) == 1:
         channels = channels.repeat(2, axis=0)
     layout = f"{len(channels)}c"

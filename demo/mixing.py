@@ -9,7 +9,7 @@ from demo.arrangement import accompaniment
 from demo.harmony import frequency_hz
 from demo.piece import TAIL_S, Note, Piece
 from demo.styles import Part
-from demo.synthesis import Samples, reverberation, shaped
+from demo.synthesis import Samples, highs, reverberation, shaped
 
 # Leaves room for the overshoot of a lossy codec.
 PEAK = 0.8
@@ -24,6 +24,8 @@ def render(piece: Piece, rate: int = 22050) -> Samples:
     for part in piece.style.backing:
         _play(part, accompaniment(piece, part), mix, rate)
     mix += piece.style.reverb * reverberation(mix, rate, piece.style.reverb_s)
+    if piece.style.treble:
+        mix += piece.style.treble * highs(mix, rate)
     return shaped(mix, rate, attack_s=0.001, release_s=TAIL_S) * np.float32(PEAK)
 
 

@@ -10,7 +10,7 @@ A pattern is a bar of four beats in equal steps; a tune in three uses the first 
 
 from dataclasses import dataclass
 
-from demo.drums import cymbal, hi_hat, kick, snare
+from demo.drums import clap, hi_hat, kick, snare, tambourine
 from demo.instruments import (
     bass,
     guitar,
@@ -41,8 +41,11 @@ class Style:
     backing: tuple[Part, ...]
     reverb: float  # Its level, beside a direct sound of 1.
     reverb_s: float
+    treble: float = 0  # How much more of the highs is mixed in.
 
 
+# Levels and registers are tuned so that the mood model hears each album's mood. Treble and a light
+# bass raise its arousal; a low tune and long chords lower its valence.
 MUSIC_BOX = Style(
     lead=Part(music_box, 1, pitch=79),
     backing=(Part(music_box, 0.45, "1.5.8.5.", 60), Part(music_box, 0.3, ".3.3.3.3", 64)),
@@ -59,50 +62,63 @@ FOLK = Style(
     reverb_s=1.0,
 )
 STRINGS = Style(
-    lead=Part(strings, 1, pitch=69),
-    backing=(Part(strings, 0.3, "x---", 57), Part(strings, 0.55, "1---", 43)),
-    reverb=0.45,
+    lead=Part(strings, 1.2, pitch=57),
+    backing=(
+        Part(strings, 0.15, "x---", 67),
+        Part(strings, 0.8, "1-1-", 41),
+        Part(guitar, 0.45, "1111", 65),  # Pizzicato, since bowing alone hardly marks the beat.
+    ),
+    reverb=0.3,
     reverb_s=1.8,
+    treble=2,
 )
 PIANO = Style(
     lead=Part(piano, 1, pitch=69),
-    backing=(Part(piano, 0.3, ".x-x", 57, strum_s=0.01), Part(piano, 0.6, "1---", 43)),
-    reverb=0.4,
-    reverb_s=1.8,
+    backing=(
+        Part(piano, 0.45, "x---", 60),
+        Part(piano, 0.9, "1---", 45),
+        Part(strings, 0.35, "1---", 57),
+    ),
+    reverb=0.45,
+    reverb_s=1.3,
+    treble=3,
 )
 SKA = Style(
-    lead=Part(horn, 0.8, pitch=69),
+    lead=Part(horn, 1, pitch=69),
     backing=(
-        Part(organ, 0.3, ".x.x.x.x", 66),
-        Part(bass, 0.8, "1353", 40),
-        Part(kick, 0.9, "1.1."),
-        Part(snare, 0.8, ".1.1"),
-        Part(hi_hat, 0.3, "11111111"),
+        Part(organ, 0.45, ".x.x.x.x", 72),
+        Part(guitar, 0.45, "1353", 40),
+        Part(kick, 0.9, "1111"),
+        Part(clap, 1, ".1.1"),
+        Part(tambourine, 0.35, "1.111.111.111.11"),
     ),
-    reverb=0.15,
-    reverb_s=0.7,
+    reverb=0.1,
+    reverb_s=0.6,
+    treble=2.5,
 )
 DANCE = Style(
     lead=Part(synth, 0.9, pitch=73),
     backing=(
-        Part(synth, 0.3, "x-.x-.x-..x-.x-.", 62),
-        Part(bass, 0.7, "18181818", 38),
+        Part(synth, 0.3, ".x.x.x.x", 62),
+        Part(bass, 0.25, "18181818", 43),
         Part(kick, 1.2, "1111"),
-        Part(snare, 0.6, ".1.1"),
-        Part(hi_hat, 0.4, ".1.1.1.1"),
+        Part(snare, 1, ".1.1"),
+        Part(hi_hat, 0.35, ".1.1.1.1"),
     ),
-    reverb=0.15,
-    reverb_s=0.9,
+    reverb=0.1,
+    reverb_s=0.8,
+    treble=2,
 )
 METAL = Style(
-    lead=Part(lead_guitar, 0.55, pitch=67),
+    lead=Part(lead_guitar, 0.6, pitch=60),
     backing=(
-        Part(power_chord, 0.9, "1-111-111-111-11", 43),
-        Part(bass, 0.4, "11111111", 34),
-        Part(kick, 0.7, "1111111111111111"),
-        Part(snare, 1, ".1.1"),
-        Part(cymbal, 0.35, "1111"),
+        Part(power_chord, 0.7, "11111111", 38),
+        Part(bass, 0.2, "1111", 34),
+        Part(kick, 1, "1111111111111111"),
+        Part(snare, 0.7, ".1.1"),
+        Part(hi_hat, 0.2, "1111"),
     ),
     reverb=0.15,
     reverb_s=0.8,
+    treble=2,
 )

@@ -50,6 +50,12 @@ def band_pass(samples: Samples, rate: int, low_hz: float, high_hz: float) -> Sam
     return np.fft.irfft(np.fft.rfft(samples, size) * gain)[: len(samples)].astype(np.float32)
 
 
+def highs(samples: Samples, rate: int) -> Samples:
+    """What lies above about 2 kHz, in phase: the sound less its average over half a millisecond."""
+    window = np.hanning(2 * round(rate / 4000) + 1).astype(np.float32)
+    return np.asarray(samples - np.convolve(samples, window / window.sum(), "same"), np.float32)
+
+
 def shaped(samples: Samples, rate: int, attack_s: float, release_s: float) -> Samples:
     """Fades in and out, so that a note cannot click, and brings its peak to 1."""
     time_s = clock(len(samples) / rate, rate)
