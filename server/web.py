@@ -3,9 +3,12 @@
 from collections.abc import Sequence
 from importlib.metadata import version
 from importlib.resources import files
+from typing import Any
 
 from apiflask import APIFlask
 from flask import Response
+from flask.json.provider import DefaultJSONProvider
+from pydantic_core import from_json
 
 from server.api import account, admin, music
 from server.api.contract import complete_spec
@@ -26,6 +29,13 @@ SAFETY_HEADERS = {
 }
 
 
+class BoundedJson(DefaultJSONProvider):
+    """Refuses deep nesting as bad input, where Python's own parser would overflow the stack."""
+
+    def loads(self, s: str | bytes, **kwargs: Any) -> Any:
+        return from_json(s)
+
+
 def create_app(library: Library, examples: Sequence[str] = ()) -> APIFlask:
     app = APIFlask(
         __name__,
@@ -36,6 +46,7 @@ def create_app(library: Library, examples: Sequence[str] = ()) -> APIFlask:
         template_folder=str(files("frontend") / "templates"),
         static_folder=str(files("frontend") / "static"),
     )
+    app.json = BoundedJson(app)
     with library.record.read() as db:
         library_id = state.read(db).id
     app.config.update(

@@ -1,0 +1,37 @@
+import os
+
+from indexer.sources.folders import walk
+
+
+def found(*roots, errors=None):
+    paths = walk(map(os.fsencode, roots), lambda path, error: errors.append(os.fsdecode(path)))
+    return sorted(os.path.relpath(os.fsdecode(file.path), roots[0]) for file in paths)
+
+
+def touch(root, *names):
+    for name in names:
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).touch()
+
+
+def test_only_music_is_found(tmp_path):
+    music = ["...And Justice for All/a.flac", "B.MP3", "a.mp3/c.ogg"]
+    touch(tmp_path, *music, "._B.MP3", ".Trash/x.mp3", "@eaDir/x.mp3", "notes.txt")
+    os.mkfifo(tmp_path / "pipe.mp3")
+    assert found(tmp_path) == music
+
+
+def test_links_loops_and_nested_roots_give_each_file_once(tmp_path):
+    touch(tmp_path, "music/real/a.mp3", "elsewhere/b.mp3")
+    music = tmp_path / "music"
+    (music / "alias").symlink_to("real")
+    (music / "real" / "loop").symlink_to(music)
+    (music / "more").symlink_to(tmp_path / "elsewhere")
+    (music / "dangling.mp3").symlink_to("nowhere")
+    assert found(music, music / "real") == ["more/b.mp3", "real/a.mp3"]
+
+
+def test_a_folder_that_cannot_be_listed_is_reported_and_the_rest_go_on(tmp_path):
+    touch(tmp_path, "a.mp3")
+    assert found(tmp_path, tmp_path / "away", errors=(errors := [])) == ["a.mp3"]
+    assert errors == [str(tmp_path / "away")]

@@ -1,0 +1,51 @@
+import shutil
+
+import pytest
+
+from tests.support.music import song
+
+pytestmark = pytest.mark.browser
+HOSTILE = "<img src=x onerror=alert(1)>"
+
+
+@pytest.fixture
+def page():
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        yield browser.new_page()
+        browser.close()
+
+
+def test_search_play_more_like_this_and_browse_by_mood(page, cli, demo_music, tmp_path):
+    from playwright.sync_api import expect
+
+    song(tmp_path / "odd" / "a.flac", title=HOSTILE)
+    faults = []
+    page.on("pageerror", lambda error: faults.append(error))
+    rows, heading = page.locator("#tracks li"), page.locator("#heading")
+
+    with cli.serving(demo_music, tmp_path / "odd"):
+        page.goto(cli.printed_link())
+        expect(page.locator("#moods [data-mood=angry]")).to_contain_text("3 tracks", timeout=60_000)
+        expect(page.locator("#progress")).to_be_hidden(timeout=60_000)
+
+        page.get_by_label("Search").fill("onerror")
+        expect(rows.locator(".title")).to_have_text([HOSTILE])
+        page.get_by_label("Search").fill("frere jacq")
+        expect(rows.first).to_contain_text("Frère Jacques")
+
+        rows.first.locator(".play").click()
+        rows.first.get_by_text("More like this").click()
+        expect(heading).to_have_text("More like Frère Jacques")
+        audio = page.locator("audio")
+        page.wait_for_timeout(1500)
+        assert audio.evaluate("audio => audio.currentTime") > 0
+
+        page.locator("#moods [data-mood=angry]").click()
+        expect(rows.locator(".mood")).to_have_text(["angry"] * 3)
+        page.go_back()
+        expect(heading).to_have_text("More like Frère Jacques")
+        assert not audio.evaluate("audio => audio.paused")
+    assert faults == []

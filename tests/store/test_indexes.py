@@ -1,0 +1,69 @@
+import shutil
+
+import pytest
+
+from server.discovery.similar import similar
+from store.library import Library
+from tests.support.music import song
+
+
+@pytest.fixture
+def indexed(collection):
+    for number in range(3):
+        song(collection.music / f"{number}.flac", number, title="Song")
+    collection.index()
+    return collection
+
+
+def assert_whole(collection, count):
+    collection.library = Library(collection.options.data)
+    assert len(collection.titles("song")) == count
+    assert len(similar(collection.library, collection.ids()["0.flac"]).tracks) == count - 1
+
+
+@pytest.mark.parametrize("pattern", ["*.faiss", "meta.json", "position.json", "*.term", "*.fast"])
+@pytest.mark.parametrize("damage", ["delete", "cut"])
+def test_a_damaged_index_is_rebuilt_without_the_audio(indexed, pattern, damage):
+    victims = list((indexed.options.data / "indexes").rglob(pattern))
+    assert victims
+    for file in victims:
+        content = file.read_bytes()
+        file.unlink()
+        if damage == "cut":
+            file.write_bytes(content[: len(content) // 2])
+    shutil.rmtree(indexed.music)
+    Library(indexed.options.data).update_indexes()
+    assert_whole(indexed, 3)
+
+
+def test_replaying_changes_after_a_crash_adds_nothing_twice(indexed):
+    marker = indexed.options.data / "indexes" / "text" / "position.json"
+    behind = marker.read_bytes()
+    song(indexed.music / "3.flac", 3, title="Song")
+    indexed.index()
+    marker.write_bytes(behind)
+    indexed.library.update_indexes()
+    assert_whole(indexed, 4)
+
+
+def test_indexes_ahead_of_a_restored_record_are_rebuilt(indexed, tmp_path):
+    with indexed.library.record.read() as db:
+        copy = db.connection.driver_connection.serialize()
+    song(indexed.music / "3.flac", 3, title="Song")
+    indexed.index()
+    restored = tmp_path / "restored"
+    shutil.copytree(indexed.options.data / "indexes", restored / "indexes")
+    (restored / "record.sqlite").write_bytes(copy)
+    indexed.library = Library(restored)
+    indexed.library.update_indexes()
+    assert indexed.titles("song") == ["Song"] * 3
+    assert indexed.library.text_is_current()
+
+
+def test_a_reader_sees_what_another_writes(indexed):
+    reader, indexed.library = indexed.library, Library(indexed.options.data)
+    (indexed.music / "2.flac").unlink()
+    indexed.index()
+    indexed.library = reader
+    assert len(indexed.titles("song")) == 2
+    assert len(similar(reader, indexed.ids()["0.flac"]).tracks) == 1

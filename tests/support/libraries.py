@@ -1,0 +1,66 @@
+"""A library driven from the test's own process, with the real scheduler, jobs and indexes."""
+
+from concurrent.futures import Future
+from pathlib import Path
+
+from server.discovery import lookup, management
+from server.discovery.search import search
+from store.library import Library
+from store.record.jobs import OPEN
+from workers.jobs import JOBS
+from workers.options import Options
+from workers.scheduler import Scheduler
+
+
+class InlineRunner:
+    """Runs each job at once, which spares a test the second that starting a worker takes."""
+
+    def __init__(self, options):
+        self.options = options
+        self.stages = []  # One entry for each file that a stage was run on.
+
+    def submit(self, stage, task_ids, timeout_s):
+        self.stages += [stage] * len(task_ids)
+        JOBS[stage](self.options, task_ids)
+        done = Future()
+        done.set_result(None)
+        return done
+
+    def close(self):
+        pass
+
+
+class Collection:
+    """A music folder and its library."""
+
+    def __init__(self, folder, models, music=None):
+        self.music = music or folder / "music"
+        self.music.mkdir(exist_ok=True)
+        self.options = Options(folder / "data", models, workers=1, file_timeout_s=30)
+        self.library = Library(self.options.data)
+
+    def index(self, until="sound", full=False):
+        """Gives the stage of every piece of work done."""
+        runner = InlineRunner(self.options)
+        scheduler = Scheduler(self.library, runner, self.options, until)
+        job = management.request_scan(self.library, [self.music], until, full)
+        while management.get_job(self.library, job.id).state in OPEN:
+            scheduler.step()
+        return runner.stages
+
+    def tracks(self):
+        """Every track that has a file, present or not, by its path under the music folder."""
+        return {
+            str(Path(track.path).relative_to(self.music)): track
+            for track in lookup.every_track(self.library)
+            if track.path
+        }
+
+    def ids(self):
+        return {path: track.id for path, track in self.tracks().items()}
+
+    def titles(self, query, **options):
+        return [track.title for track in search(self.library, query, **options).tracks]
+
+    def failed(self):
+        return {Path(each.path).name: each for each in management.status(self.library).failed}

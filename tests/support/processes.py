@@ -1,0 +1,100 @@
+"""Runs the real command, and the real server on a free loopback port."""
+
+import json
+import os
+import re
+import signal
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager, suppress
+
+import httpx
+import psutil
+
+
+def wait_for(condition, timeout_s=60):
+    deadline = time.monotonic() + timeout_s
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "timed out"
+        time.sleep(0.05)
+    return result
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def workers_of(process):
+    with suppress(psutil.Error):
+        return [child for child in process.children() if "spawn_main" in " ".join(child.cmdline())]
+    return []
+
+
+def is_gone(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.status() == psutil.STATUS_ZOMBIE
+    return True
+
+
+class Command:
+    def __init__(self, data, models):
+        self.data = data
+        self.log = data.with_name("output.log")
+        self.env = os.environ | {"AUDIOWORDS_DATA": str(data), "AUDIOWORDS_MODELS": str(models)}
+
+    def __call__(self, *arguments, status=0, **options):
+        done = subprocess.run(
+            _line(arguments), env=self.env, capture_output=True, text=True, timeout=120, **options
+        )
+        assert done.returncode == status, done.stderr
+        assert "Traceback" not in done.stderr
+        return done
+
+    def json(self, *arguments):
+        return json.loads(self(*arguments, "--json").stdout)
+
+    def export(self):
+        return [json.loads(line) for line in self("export").stdout.splitlines()]
+
+    @contextmanager
+    def running(self, *arguments):
+        with self.log.open("w") as log:
+            process = psutil.Popen(
+                _line(arguments), env=self.env, stdout=log, stderr=log, start_new_session=True
+            )
+        try:
+            yield process
+        finally:
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(process.pid, signal.SIGKILL)
+            process.wait()
+
+    @contextmanager
+    def serving(self, *arguments):
+        """Yields a client, with the server's process as its attribute `server`."""
+        port = free_port()
+        with (
+            self.running("serve", *arguments, "--port", port) as process,
+            httpx.Client(
+                base_url=f"http://127.0.0.1:{port}", trust_env=False, timeout=30
+            ) as client,
+        ):
+
+            def is_up():
+                assert process.poll() is None, self.log.read_text()
+                with suppress(httpx.TransportError):
+                    return client.get("/healthz").is_success
+
+            wait_for(is_up)
+            client.server = process
+            yield client
+
+    def printed_link(self):
+        return re.search(r"http://\S+/sign-in/\w+", self.log.read_text())[0]
+
+
+def _line(arguments):
+    return [sys.executable, "-m", "server", *map(str, arguments)]

@@ -1,0 +1,121 @@
+"""Real processes, really killed."""
+
+import os
+import random
+import signal
+import time
+
+import pytest
+
+from server.discovery import management
+from server.discovery.similar import similar
+from tests.support.music import copies, song
+from tests.support.processes import is_gone, wait_for, workers_of
+
+FILES = 60
+# Makes opening certain files do to the process what a faulty decoder would.
+FAULTY_DECODER = """
+import os, signal, sys, time
+
+def on_open(event, arguments):
+    if event == "open" and str(arguments[0]).endswith("crash.flac"):
+        os.kill(os.getpid(), signal.SIGSEGV)
+    if event == "open" and str(arguments[0]).endswith("hang.flac"):
+        time.sleep(600)
+
+sys.addaudithook(on_open)
+"""
+
+
+@pytest.fixture
+def many(collection, tmp_path):
+    copies(song(tmp_path / "a.flac", seconds=15, title="Song"), collection.music, FILES)
+    return collection
+
+
+def heard(collection):
+    return management.progress(collection.library).stages[1].done
+
+
+def assert_complete(collection):
+    assert [track.stages for track in collection.tracks().values()] == [["tags", "sound"]] * FILES
+    assert len(collection.titles("song", limit=200)) == FILES
+    seed = collection.ids()["0000.flac"]
+    assert len(similar(collection.library, seed, limit=200, variety=0).tracks) == FILES - 1
+    assert collection.failed() == {}
+
+
+@pytest.mark.parametrize(("name", "reason"), [("crash", "crashed"), ("hang", "hung")])
+def test_a_crash_or_a_hang_costs_one_file(cli, collection, tmp_path, name, reason):
+    others = copies(song(collection.music / f"{name}.flac"), collection.music / "others", 11)
+    (tmp_path / "sitecustomize.py").write_text(FAULTY_DECODER)
+    cli.env |= {"PYTHONPATH": str(tmp_path), "AUDIOWORDS_FILE_TIMEOUT_S": "2"}
+    assert f"{name}.flac" in cli("index", collection.music, "--workers", 1).stdout
+    assert heard(collection) == len(others)
+    assert list(collection.failed()) == [f"{name}.flac"]
+    assert reason in cli("status").stdout
+    assert collection.index() == []
+
+
+def test_a_killed_worker_is_replaced(cli, many):
+    with cli.running("index", many.music, "--workers", 2) as index:
+        wait_for(lambda: heard(many) > 0)
+        for worker in workers_of(index):
+            worker.kill()
+        assert heard(many) < FILES
+        assert index.wait(120) == 0
+    assert_complete(many)
+
+
+def test_kill_9_at_any_moment_loses_nothing(cli, many):
+    moments, done = random.Random(0), 0
+    for _ in range(6):
+        with cli.running("index", many.music, "--workers", 2):
+            time.sleep(moments.uniform(0.5, 2.2))
+        assert heard(many) >= done
+        done = heard(many)
+        # A search, with nothing running, finds whatever the record has.
+        assert cli.json("search", "song")["total"] == len(many.tracks())
+    ids = many.ids()
+    cli("index")
+    assert_complete(many)
+    assert ids.items() <= many.ids().items()
+
+
+@pytest.mark.parametrize("how", ["ctrl-c", "kill the parent alone"])
+def test_stopping_leaves_no_process_behind_and_the_next_run_resumes(cli, many, how):
+    with cli.running("index", many.music, "--workers", 1) as index:
+        wait_for(lambda: heard(many) > 0)
+        children = index.children(recursive=True)
+        if how == "ctrl-c":
+            os.killpg(index.pid, signal.SIGINT)
+            assert index.wait(20) == 130
+            assert "Traceback" not in cli.log.read_text()
+        else:
+            index.kill()
+        wait_for(lambda: all(map(is_gone, children)), timeout_s=10)
+    done = heard(many)
+    assert 0 < done < FILES
+    assert many.index() == ["sound"] * (FILES - done)
+    assert_complete(many)
+
+
+def test_two_commands_at_once_on_a_new_library_both_finish(cli, tmp_path):
+    copies(song(tmp_path / "a.flac"), music := tmp_path / "music", 20)
+    with cli.running("index", music) as first:
+        cli("index", music)
+        assert [track["stages"] for track in cli.export()] == [["tags", "sound"]] * 20
+        assert first.wait(60) == 0
+
+
+def test_without_weights_search_works_and_the_message_says_what_to_do(cli, collection, tmp_path):
+    song(collection.music / "a.flac", title="Song")
+    offline = {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(tmp_path), "PIP_CONFIG_FILE": os.devnull}
+    cli.env |= offline | {"AUDIOWORDS_MODELS": str(tmp_path / "models")}
+    message = cli("index", collection.music, status=1).stderr
+    assert "pip download --no-deps musicnn==0.1.0" in message
+    assert str(tmp_path / "models") in message
+    assert cli.json("search", "song")["tracks"][0]["mood"] is None
+    assert cli.json("status")["state"] == "blocked"
+    assert "sound model" in cli("similar", "song", status=1).stderr
+    assert collection.index() == ["sound"]
