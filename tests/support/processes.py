@@ -40,14 +40,20 @@ def is_gone(process):
 
 
 class Command:
-    def __init__(self, data, models):
+    def __init__(self, data, models, program=(sys.executable, "-m", "server")):
+        self.program = program
         self.data = data
         self.log = data.with_name("output.log")
         self.env = os.environ | {"AUDIOWORDS_DATA": str(data), "AUDIOWORDS_MODELS": str(models)}
 
     def __call__(self, *arguments, status=0, **options):
         done = subprocess.run(
-            _line(arguments), env=self.env, capture_output=True, text=True, timeout=120, **options
+            self._line(arguments),
+            env=self.env,
+            capture_output=True,
+            text=True,
+            timeout=120,
+            **options,
         )
         assert done.returncode == status, done.stderr
         assert "Traceback" not in done.stderr
@@ -63,7 +69,7 @@ class Command:
     def running(self, *arguments):
         with self.log.open("w") as log:
             process = psutil.Popen(
-                _line(arguments), env=self.env, stdout=log, stderr=log, start_new_session=True
+                self._line(arguments), env=self.env, stdout=log, stderr=log, start_new_session=True
             )
         try:
             yield process
@@ -78,23 +84,27 @@ class Command:
         port = free_port()
         with (
             self.running("serve", *arguments, "--port", port) as process,
-            httpx.Client(
-                base_url=f"http://127.0.0.1:{port}", trust_env=False, timeout=30
-            ) as client,
+            self.client(process, port) as client,
         ):
+            yield client
+
+    @contextmanager
+    def client(self, process, port, timeout_s=60):
+        with httpx.Client(
+            base_url=f"http://127.0.0.1:{port}", trust_env=False, timeout=30
+        ) as client:
 
             def is_up():
                 assert process.poll() is None, self.log.read_text()
                 with suppress(httpx.TransportError):
                     return client.get("/healthz").is_success
 
-            wait_for(is_up)
+            wait_for(is_up, timeout_s)
             client.server = process
             yield client
 
     def printed_link(self):
         return re.search(r"http://\S+/sign-in/\w+", self.log.read_text())[0]
 
-
-def _line(arguments):
-    return [sys.executable, "-m", "server", *map(str, arguments)]
+    def _line(self, arguments):
+        return [str(part) for part in (*self.program, *arguments)]
