@@ -39,6 +39,7 @@ $(BIN)/pip:
 $(VENV)/installed: pyproject.toml constraints.txt | $(BIN)/pip
 	@echo "Installing into $(VENV). This happens once." >&2
 	@$(INSTALL) .
+	@$(BIN)/python -m compileall -q demo indexer server store workers
 	@touch $@
 
 $(VENV)/installed-%: pyproject.toml constraints.txt | $(BIN)/pip

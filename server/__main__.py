@@ -1,10 +1,12 @@
 """The `audiowords` command."""
 
+from workers.processes import quick_imports
+
 
 def main() -> None:
     # Inside the function, because every spawned process imports this module again.
-    from server.cli.app import run
-
+    with quick_imports():
+        from server.cli.app import run
     run()
 
 

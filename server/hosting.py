@@ -15,7 +15,7 @@ from granian.log import LogLevels
 from indexer.errors import InvalidInputError
 from server.settings import Settings
 from store.library import Library
-from workers.processes import SPAWN, end_with_parent
+from workers.processes import end_with_parent, spawning
 
 REQUEST_THREADS = 32
 RESTART_AFTER_S = 5
@@ -60,7 +60,7 @@ def _kept_running(target: Callable[[], None]) -> Iterator[None]:
 
     def supervise() -> None:
         while not stopping.is_set():
-            process = SPAWN.Process(target=target, name="audiowords-indexer")
+            process = spawning().Process(target=target, name="audiowords-indexer")
             process.start()
             while process.is_alive() and not stopping.wait(0.2):
                 pass

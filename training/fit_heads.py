@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import typer
 from sklearn.linear_model import LogisticRegression
+from threadpoolctl import threadpool_limits
 
 from indexer.arrays import Floats
 from indexer.audio.features import FeatureExtractor
@@ -88,6 +89,7 @@ def _word_scores(clips: list[Clip], extractor: FeatureExtractor) -> Floats:
 def feature_extractor() -> FeatureExtractor:
     models = load_settings().models
     ensure_weights(models)
+    threadpool_limits(1)  # As in a worker. The matrices are too small to share out.
     return FeatureExtractor(models)
 
 

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from concurrent.futures import BrokenExecutor, Future
 from functools import partial
 
-from pebble import ProcessExpired, ProcessPool
+from pebble import CONSTS, ProcessExpired, ProcessPool
 
 from workers.options import Options
-from workers.processes import SPAWN, end_with_parent
+from workers.processes import end_with_parent, quick_imports, spawning
 from workers.runner import WorkerLostError
 from workers.stages import StageName
 
@@ -20,6 +20,7 @@ WORKER_ENVIRONMENT = {
     "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
     "MALLOC_TRIM_THRESHOLD_": str(128 << 20),
 }
+CONSTS.sleep_unit = 0.03  # How often Pebble polls. Closing the pool waits for as long.
 BACKGROUND_NICENESS = 10  # Linux derives the disk priority from it too.
 
 
@@ -36,7 +37,7 @@ class LocalPool:
                 self._options.workers,
                 initializer=_start,
                 initargs=[self._options],
-                context=SPAWN,
+                context=spawning(),
             )
         outcome: Future[None] = Future()
         job = self._pool.schedule(_run, [self._options, stage, task_ids], timeout=timeout_s)
@@ -71,7 +72,8 @@ def _start(options: Options) -> None:
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     if options.background and hasattr(os, "nice"):
         os.nice(BACKGROUND_NICENESS)
-    import workers.jobs  # noqa: F401 - Now, so that it does not count against a job's time.
+    with quick_imports():  # Now, so that it does not count against a job's time.
+        import workers.jobs  # noqa: F401
 
 
 def _run(options: Options, stage: StageName, task_ids: Sequence[int]) -> None:

@@ -1,16 +1,39 @@
 """How our child processes start and end."""
 
-import multiprocessing
+import atexit
+import gc
 import os
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
-# Never fork: a child forked after FAISS has run can hang.
-SPAWN = multiprocessing.get_context("spawn")
+if TYPE_CHECKING:  # Every command imports this module, and few start a process.
+    from multiprocessing.context import SpawnContext
+
+
+@contextmanager
+def quick_imports() -> Iterator[None]:
+    """Spares the garbage collector from combing through modules, now and at exit."""
+    gc.disable()
+    yield
+    gc.freeze()
+    gc.enable()
+    atexit.register(gc.freeze)
+
+
+def spawning() -> "SpawnContext":
+    """Never fork: a child forked after FAISS has run can hang."""
+    from multiprocessing import get_context
+
+    return get_context("spawn")
 
 
 def end_with_parent() -> None:
     """Exit when the parent does, even if it is killed outright."""
-    parent = multiprocessing.parent_process()
+    from multiprocessing import parent_process
+
+    parent = parent_process()
 
     def watch() -> None:
         if parent:

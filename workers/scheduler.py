@@ -43,6 +43,7 @@ class Scheduler:
         self._scan, self._download = Chore(), Chore()
         self._has_weights = has_weights(options.models)
         self._problem: str | None = None
+        self._tick_s = 0.0
         self._indexes_due_at, self._busy_at = 0.0, monotonic()
         with self._record.write() as db:
             tasks.end_all_leases(db)  # Whoever held them died with the last holder of the lock.
@@ -50,7 +51,7 @@ class Scheduler:
 
     def step(self) -> None:
         """Do whatever is due, waiting a fraction of a second at most."""
-        self._dispatcher.collect(BRIEF_TICK_S if self._scan.running else TICK_S)
+        self._dispatcher.collect(self._tick_s)
         self._scan.check()
         with self._record.read() as db:
             paused, open_jobs = state.read(db).paused, jobs.open_jobs(db)
@@ -63,6 +64,8 @@ class Scheduler:
                 [stage for stage in self._stages if stage != SOUND or self._has_weights]
             )
         self._conclude([job for job in open_jobs if job.state == "indexing"], pending)
+        someone_waits = open_jobs and not (paused or self._dispatcher.busy)
+        self._tick_s = BRIEF_TICK_S if someone_waits else TICK_S
 
     def _scan_if_due(self, requests: list[Job]) -> None:
         rest_s = max(self._scan_every_s, REST_RATIO * self._scan.took_s)

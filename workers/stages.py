@@ -14,7 +14,7 @@ class Stage:
 
 
 TAGS = Stage("tags", version=1, batch=100)
-SOUND = Stage("sound", version=1, batch=4)
+SOUND = Stage("sound", version=1, batch=8)
 STAGES = (TAGS, SOUND)
 LAST = STAGES[-1].name
 

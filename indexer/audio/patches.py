@@ -15,7 +15,7 @@ from indexer.audio.decoding import Block, Decoder, open_audio
 from indexer.audio.spectra import PATCH_S, PATCH_SAMPLES, SAMPLE_RATE
 from indexer.errors import UnreadableAudioError
 
-# The mean of ten has a cosine of 0.99 to the mean of all of a track's patches.
+# Twelve describe a whole track no better than ten, and eight cost a point of mood accuracy.
 PATCHES = 10
 # What a lossy decoder gives just after a seek depends on packets that it has not seen.
 SETTLING_S = 0.08

@@ -12,8 +12,8 @@ from server.discovery.management import StageProgress
 from store.library import Library
 from workers.stages import LAST, StageName, through
 
-REFRESH_S, LOG_EVERY_S = 0.5, 10
-REST_RATIO = 50  # Counting a large queue takes time, which must stay a small share.
+REFRESH_S, LOG_EVERY_S = 1, 10
+REST_RATIO = 100  # Counting a large queue takes time, which must stay a small share.
 
 
 class ProgressDisplay:

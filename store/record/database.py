@@ -5,11 +5,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from sqlite3 import Connection as SqliteConnection
 
-from sqlalchemy import URL, Connection, create_engine, event, inspect
+from sqlalchemy import URL, Connection, create_engine, event, insert, inspect, select
 from sqlalchemy.exc import DatabaseError, IntegrityError, ProgrammingError
 
 from indexer.errors import RecordError
-from store.record.schema import REVISION
+from store.ids import new_id
+from store.record.schema import REVISION, alembic_version, library, metadata
 
 __all__ = ["Connection", "Record"]
 
@@ -58,18 +59,28 @@ class Record:
 
     def _revision(self) -> str | None:
         with self.read() as db:
-            if not inspect(db).has_table("alembic_version"):
+            if not inspect(db).has_table(alembic_version.name):
                 return None
-            return db.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
+            return db.execute(select(alembic_version)).scalar()
 
     def _upgrade(self) -> None:
         from filelock import FileLock
 
-        from store.record.migrations.upgrade import upgrade
-
         # Two commands may meet a new record at once, and SQLite will not wait to switch to WAL.
         with FileLock(self.path.with_suffix(".lock")), self.write() as db:
-            upgrade(db)
+            if inspect(db).get_table_names():
+                from store.record.migrations.upgrade import upgrade
+
+                upgrade(db)
+            else:
+                _create(db)
+
+
+def _create(db: Connection) -> None:
+    """What the migrations would give, without the third of a second that Alembic takes to load."""
+    metadata.create_all(db)
+    db.execute(insert(alembic_version).values(version_num=REVISION))
+    db.execute(insert(library).values(id=new_id(), sequence=0, paused=False, unreadable={}))
 
 
 def _configure(connection: SqliteConnection, _: object) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from typing import Literal
 
-from sqlalchemy import Connection, delete, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
 from store.ids import new_id
 from store.record.schema import jobs
@@ -26,6 +26,7 @@ class Job:
 
 _JOBS = select(*(jobs.c[item.name] for item in fields(Job)))
 _OPEN = _JOBS.where(jobs.c.state.in_(OPEN))
+_BY_ID = _JOBS.where(jobs.c.id == bindparam("id"))
 
 
 def request_scan(db: Connection, until: str, full: bool) -> Job:
@@ -37,7 +38,7 @@ def request_scan(db: Connection, until: str, full: bool) -> Job:
 
 
 def find(db: Connection, job_id: str) -> Job | None:
-    row = db.execute(_JOBS.where(jobs.c.id == job_id)).first()
+    row = db.execute(_BY_ID, {"id": job_id}).first()
     return Job(*row) if row else None
 
 

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from sqlalchemy import Connection, delete, exists, func, select, true, update
+from sqlalchemy import Connection, bindparam, delete, exists, func, select, true, update
 
 from store.record.files import shown
 from store.record.schema import files, tasks, tracks
@@ -40,23 +40,26 @@ class Failure:
 
 
 _PENDING = tasks.c.error.is_(None)
+_OF_STAGE = tasks.c.stage == bindparam("stage")
+_DURATION = select(func.sum(tracks.c.duration_s)).where(tracks.c.file_id == tasks.c.file_id)
+_WAITING = (
+    select(tasks.c.id, tasks.c.attempts, _DURATION.scalar_subquery())
+    .where(_OF_STAGE, _PENDING, tasks.c.lease_until < bindparam("now"))
+    .where(tasks.c.place <= bindparam("last_place"))
+    .order_by(tasks.c.place, tasks.c.id)
+    .limit(bindparam("limit"))
+)
+_HAS_PENDING = select(exists().where(_OF_STAGE, _PENDING))
 
 
 def waiting(db: Connection, stage: str, limit: int, asked_only: bool = False) -> list[Waiting]:
     """The next tasks that nobody holds."""
-    duration_s = select(func.sum(tracks.c.duration_s)).where(tracks.c.file_id == tasks.c.file_id)
-    rows = db.execute(
-        select(tasks.c.id, tasks.c.attempts, duration_s.scalar_subquery())
-        .where(tasks.c.stage == stage, _PENDING, tasks.c.lease_until < time.time())
-        .where(tasks.c.place == ASKED_FOR if asked_only else true())
-        .order_by(tasks.c.place, tasks.c.id)
-        .limit(limit)
-    )
-    return [Waiting(*row) for row in rows]
+    wanted = {"stage": stage, "limit": limit, "last_place": ASKED_FOR if asked_only else 0}
+    return [Waiting(*row) for row in db.execute(_WAITING, wanted | {"now": time.time()})]
 
 
 def has_pending(db: Connection, stage: str) -> bool:
-    return bool(db.scalar(select(exists().where(tasks.c.stage == stage, _PENDING))))
+    return bool(db.scalar(_HAS_PENDING, {"stage": stage}))
 
 
 def lease(db: Connection, ids: Sequence[int], duration_s: float) -> None:

@@ -1,22 +1,28 @@
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from dataclasses import replace
 
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
+from sqlalchemy import create_engine
 
 from indexer.errors import RecordError
 from store.library import Library
 from store.record import state
+from store.record.migrations.upgrade import upgrade
 from store.record.schema import REVISION, metadata
 
 
-def test_the_migrations_build_the_declared_schema(tmp_path):
-    with Library(tmp_path).record.read() as db:
-        context = MigrationContext.configure(db)
-        assert compare_metadata(context, metadata) == []
-        assert context.get_current_revision() == REVISION
+def test_the_migrations_give_what_a_new_record_starts_as(tmp_path):
+    with create_engine("sqlite://").begin() as migrated, Library(tmp_path).record.read() as new:
+        upgrade(migrated)
+        for db in (migrated, new):
+            context = MigrationContext.configure(db)
+            assert compare_metadata(context, metadata) == []
+            assert context.get_current_revision() == REVISION
+        assert replace(state.read(migrated), id="") == replace(state.read(new), id="")
 
 
 def test_a_record_from_a_newer_version_is_refused(tmp_path):

@@ -16,7 +16,7 @@ from indexer.audio.musicnn.pruning import FRONT_LAYERS, MIDDLE_LAYERS
 from indexer.audio.spectra import MEL_BANDS, PATCH_FRAMES
 
 # Frames that one product of a temporal filter yields. More wastes work on the matrix's zeros.
-BLOCK_FRAMES = 24
+BLOCK_FRAMES = 16
 BLOCKS = -(-PATCH_FRAMES // BLOCK_FRAMES)
 
 
@@ -71,26 +71,37 @@ class Network:
 
 
 class _Timbral:
-    """Filters that are short in time and tall in frequency: a product per bin of a DFT."""
+    """Filters that are short in time and tall in frequency: a product for each bin of a DFT.
+
+    Counted from the middle position, the responses at +n and -n are E + O and E - O, where E comes
+    from the real parts alone and O from the imaginary. The larger is E + |O|, for half the work.
+    """
 
     def __init__(self, kernel: Floats) -> None:
         self._taps, height, _ = kernel.shape
-        bins = MEL_BANDS // 2 + 1
+        turns = 2 * np.pi * np.fft.rfftfreq(MEL_BANDS)
         forward = np.fft.rfft(np.eye(MEL_BANDS)).T
         self._forward = np.stack([forward.real, forward.imag], axis=1, dtype=np.float32)
-        basis = (np.eye(bins)[:, None] * np.array([[1], [1j]])).reshape(2 * bins, bins)
-        self._inverse = np.fft.irfft(basis)[:, : MEL_BANDS - height + 1].T.astype(np.float32)
 
-        # Complex multiplication by the conjugate spectrum, as a real matrix for each bin.
+        middle = (MEL_BANDS - height) / 2
         spectrum = np.fft.rfft(kernel, MEL_BANDS, axis=1).conj().transpose(1, 2, 0)
+        spectrum = spectrum * np.exp(1j * middle * turns)[:, None, None]
+        # Complex multiplication by that spectrum, as a real matrix for each bin.
         real, imaginary = spectrum.real, spectrum.imag
         self._products = np.block([[real, -imaginary], [imaginary, real]]).astype(np.float32)
 
+        angles = np.arange(middle, -0.5, -1)[:, None] * turns
+        weights = np.r_[1, [2] * (len(turns) - 2), 1] / MEL_BANDS  # Inner bins stand for two.
+        self._even, self._odd = (weights * [np.cos(angles), np.sin(angles)]).astype(np.float32)
+
     def __call__(self, patch: Floats) -> Floats:
+        bins = len(self._forward)
         spectra = self._forward.reshape(-1, MEL_BANDS) @ _pad(patch, self._taps).T
-        shifted = sliding_window_view(spectra, PATCH_FRAMES, axis=1)
-        by_bin = shifted.reshape(len(self._forward), -1, PATCH_FRAMES)
-        responses = self._inverse @ (self._products @ by_bin).reshape(len(spectra), -1)
+        shifted = sliding_window_view(spectra, PATCH_FRAMES, axis=1).reshape(bins, -1, PATCH_FRAMES)
+        parts = (self._products @ shifted).reshape(bins, 2, -1)
+        responses = self._odd @ parts[:, 1]
+        np.abs(responses, out=responses)
+        responses += self._even @ parts[:, 0]
         peaks: Floats = responses.max(axis=0)
         return peaks.reshape(-1, PATCH_FRAMES).T
 

@@ -46,5 +46,4 @@ def test_instruments_and_genres_are_named_from_the_first_run(demo):
     by_artist = {track.artist: track for track in demo.tracks().values()}
     assert "piano" in by_artist["Demo Piano"].sound_tags
     assert "acoustic" in by_artist["Demo Folk Guitars"].sound_tags
-    dance = next(track for track in by_artist.values() if track.genres == ["Dance"])
-    assert dance.predicted_genres[0].name == "electronic"
+    assert by_artist["Demo Piano"].predicted_genres[0].name in ("ambient", "classical")

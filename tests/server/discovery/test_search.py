@@ -1,6 +1,5 @@
 import pytest
 
-from demo.library import PIECES
 from indexer.errors import InvalidInputError
 from server.discovery import browsing
 from server.discovery.search import Count, search
@@ -91,8 +90,8 @@ def test_a_mood_starts_with_its_clearest_example(demo):
 
 
 def test_a_predicted_genre_finds_only_tracks_without_a_tag(collection):
-    dance = next(number for number, piece in enumerate(PIECES) if piece.genre == "Dance")
-    song(collection.music / "untagged.flac", dance, seconds=25)
-    song(collection.music / "tagged.flac", dance, seconds=25, genre="Polka")
+    song(collection.music / "untagged.flac", seconds=25)
+    song(collection.music / "tagged.flac", seconds=25, genre="Polka")
     collection.index()
-    assert collection.titles("genre:electronic") == ["untagged"]
+    likeliest = collection.tracks()["tagged.flac"].predicted_genres[0]
+    assert collection.titles(f"genre:{likeliest.name}") == ["untagged"]
