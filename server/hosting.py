@@ -1,9 +1,10 @@
 """Runs the server: Granian's HTTP worker, and beside it the process that indexes."""
 
 import socket
+import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import partial
 from math import inf
 from typing import Any
@@ -12,7 +13,7 @@ from granian import Granian
 from granian.constants import Interfaces
 from granian.log import LogLevels
 
-from indexer.errors import InvalidInputError
+from indexer.errors import AudiowordsError, InvalidInputError
 from server.settings import Settings
 from store.library import Library
 from workers.processes import end_with_parent, spawning
@@ -91,5 +92,9 @@ def _index(settings: Settings, watcher: Watcher) -> None:
     from workers.indexing import keep_indexing
 
     end_with_parent()
-    with suppress(KeyboardInterrupt):
+    try:
         keep_indexing(settings.indexing(background=True), settings.scan_every_s or inf, watcher())
+    except KeyboardInterrupt:
+        pass
+    except AudiowordsError as error:
+        sys.exit(f"Indexing stopped, and will be tried again. {error}")

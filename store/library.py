@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from functools import cached_property
+from collections.abc import Callable, Iterable
+from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol, TypeVar
 
 from indexer.errors import RecordError
 from store import fields
@@ -16,6 +17,8 @@ from store.record.database import Record
 
 if TYPE_CHECKING:
     from store.indexes.vectors import VectorIndex
+
+Change_contra = TypeVar("Change_contra", contravariant=True)
 
 
 class Library:
@@ -48,12 +51,33 @@ class Library:
         with self.record.read() as db:
             now = state.read(db)
             # The text index goes last, so that when it is current both are.
-            for index, version, changes_since in (
-                (self.vectors, VERSION, sounds.vectors_since),
-                (self.text, fields.VERSION, tracks.changed_since),
-            ):
-                reached, target = index.position(), Position(now.id, version, now.sequence)
-                if reached != target:
-                    since = reached.sequence if reached and reached.leads_to(target) else None
-                    changes = changes_since(db, since or 0)
-                    index.update(changes, target, afresh=since is None)  # type: ignore[arg-type]
+            _follow(
+                self.vectors,
+                Position(now.id, VERSION, now.sequence),
+                partial(sounds.vectors_since, db),
+            )
+            _follow(
+                self.text,
+                Position(now.id, fields.VERSION, now.sequence),
+                partial(tracks.changed_since, db),
+            )
+
+
+class _Index(Protocol[Change_contra]):
+    def position(self) -> Position | None: ...
+    def update(self, changes: Iterable[Change_contra], to: Position, afresh: bool) -> None: ...
+
+
+def _follow(
+    index: _Index[Change_contra],
+    target: Position,
+    changes_since: Callable[[int], Iterable[Change_contra]],
+) -> None:
+    reached = index.position()
+    try:
+        if reached is None or not reached.leads_to(target):
+            index.update(changes_since(0), target, afresh=True)
+        elif reached != target:
+            index.update(changes_since(reached.sequence), target, afresh=False)
+    except (OSError, ValueError, RuntimeError) as error:  # As Tantivy and FAISS report a full disk.
+        raise RecordError(f"Cannot write the indexes: {error}") from error

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from time import sleep
+from time import monotonic, sleep
 
 from store.record import tasks
 from store.record.database import Connection, Record
@@ -16,12 +16,14 @@ MAX_ATTEMPTS = 3
 JOBS_PER_WORKER = 2  # One running and one ready, so that a worker never waits for us.
 # Time allowed for each second of audio, should a file have to be read through. Ten times the need.
 TIMEOUT_PER_AUDIO_S = 0.02
+IDLE_WORKERS_S = 30  # After which they are let go, with their memory.
 
 
 class Dispatcher:
     def __init__(self, record: Record, runner: Runner, options: Options) -> None:
         self._record, self._runner, self._options = record, runner, options
         self._running: dict[Future[None], list[int]] = {}
+        self._busy_at = monotonic()
 
     @property
     def busy(self) -> bool:
@@ -44,7 +46,11 @@ class Dispatcher:
     def collect(self, timeout_s: float) -> None:
         """Wait for a job to end, or for the time to pass."""
         if not self._running:
+            if monotonic() - self._busy_at > IDLE_WORKERS_S:
+                self._runner.close()
             sleep(timeout_s)
+            return
+        self._busy_at = monotonic()
         for job in wait(self._running, timeout_s, FIRST_COMPLETED).done:
             ids = self._running.pop(job)
             try:

@@ -2,6 +2,7 @@
 
 import os
 import random
+import resource
 import signal
 import time
 
@@ -106,6 +107,15 @@ def test_two_commands_at_once_on_a_new_library_both_finish(cli, tmp_path):
         cli("index", music)
         assert [track["stages"] for track in cli.export()] == [["tags", "sound"]] * 20
         assert first.wait(60) == 0
+
+
+def test_a_full_disk_is_named_and_nothing_is_lost(cli, many):
+    def cap_file_size():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (400_000, 400_000))
+
+    assert "record.sqlite" in cli("index", many.music, status=1, preexec_fn=cap_file_size).stderr
+    cli("index")
+    assert_complete(many)
 
 
 def test_without_weights_search_works_and_the_message_says_what_to_do(cli, collection, tmp_path):
