@@ -25,5 +25,12 @@ class NotReadyError(AudiowordsError):
     """The answer depends on indexing that has not happened yet."""
 
 
+class RebuildingError(AudiowordsError):
+    """An index is absent or damaged, and is about to be rebuilt from the record."""
+
+    def __init__(self) -> None:
+        super().__init__("The index is being rebuilt. Try again in a moment.")
+
+
 class RecordError(AudiowordsError):
     """The library's database cannot be used."""

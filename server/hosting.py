@@ -14,11 +14,12 @@ from granian.constants import Interfaces
 from granian.log import LogLevels
 
 from indexer.errors import AudiowordsError, InvalidInputError
+from server.api.streams import MAX_STREAMS
 from server.settings import Settings
 from store.library import Library
 from workers.processes import end_with_parent, spawning
 
-REQUEST_THREADS = 32
+REQUEST_THREADS = 32  # Beside those that streams hold. All are started on demand.
 RESTART_AFTER_S = 5
 STOP_WITHIN_S = 3  # An open audio stream would otherwise hold up Ctrl-C.
 
@@ -45,7 +46,7 @@ def run(settings: Settings, address: str, examples: Sequence[str], watcher: Watc
         address=address,
         port=settings.port,
         interface=Interfaces.WSGI,
-        blocking_threads=REQUEST_THREADS,
+        blocking_threads=REQUEST_THREADS + MAX_STREAMS,
         websockets=False,
         log_level=LogLevels.error,
         respawn_failed_workers=True,

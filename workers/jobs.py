@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from indexer.errors import AudiowordsError, UnreadableAudioError
 from indexer.sound import Sound, SoundAnalyser
@@ -24,11 +24,16 @@ RETRY_AFTER_S = 300
 T = TypeVar("T")
 
 
+class Fault(NamedTuple):
+    reason: str
+    retry_at: float | None = None
+
+
 def run_tags(options: Options, task_ids: Sequence[int]) -> None:
     record = _record(options.data)
     with record.read() as db:
         batch = tasks.load(db, task_ids)
-    read, errors = _each(batch, lambda task: read_tags(task.path))
+    read, faults = _each(batch, lambda task: read_tags(task.path))
     with record.read() as db:
         twins = {
             twin: tags.audio_hash
@@ -37,8 +42,19 @@ def run_tags(options: Options, task_ids: Sequence[int]) -> None:
         }
     gone = [twin for twin, digest in twins.items() if _has_gone(twin.path, digest)]
     with record.write() as db:
-        standing = _conclude(db, read, errors)
         identity.release(db, gone)
+        # The audio that was at such a path may yet turn up in another file, which has first claim.
+        replaced = [
+            task
+            for task, tags in read.items()
+            if not task.deferred and identity.is_replaced(db, task.file_id, tags)
+        ]
+        tasks.defer(db, [task.id for task in replaced])
+        for task in replaced:
+            del read[task]
+        for task in _record_faults(db, faults):
+            identity.mark_unplayable(db, task.file_id)
+        standing = _finish(db, read)
         tagging.save_tags(db, standing, TAGS.version)
         planning.plan_sound(db, SOUND.version, [task.file_id for task, _ in standing])
 
@@ -56,9 +72,10 @@ def run_sound(options: Options, task_ids: Sequence[int]) -> None:
             raise UnreadableAudioError("it changed while being read; the next scan will read it")
         return sound
 
-    heard, errors = _each(list(batch), listen)
+    heard, faults = _each(list(batch), listen)
     with record.write() as db:
-        for task, sound in _conclude(db, heard, errors):
+        _record_faults(db, faults)
+        for task, sound in _finish(db, heard):
             if sound and (recording := batch[task]):
                 sounds.save_sound(db, recording, sound, SOUND.version)
 
@@ -68,28 +85,32 @@ JOBS = {TAGS.name: run_tags, SOUND.name: run_sound}
 
 def _each(
     batch: Sequence[Task], work: Callable[[Task], T]
-) -> tuple[dict[Task, T], dict[Task, tuple[str, float | None]]]:
-    """Results, and for each failure its reason and when to try again."""
+) -> tuple[dict[Task, T], dict[Task, Fault]]:
     results: dict[Task, T] = {}
-    errors: dict[Task, tuple[str, float | None]] = {}
+    faults: dict[Task, Fault] = {}
     for task in batch:
         try:
             results[task] = work(task)
         except OSError as error:
-            errors[task] = error.strerror or str(error), time.time() + RETRY_AFTER_S
+            faults[task] = Fault(error.strerror or str(error), time.time() + RETRY_AFTER_S)
         except AudiowordsError as error:
-            errors[task] = str(error), None
+            faults[task] = Fault(str(error))
         except Exception as error:  # noqa: BLE001 - One file must not stop the rest.
-            errors[task] = f"unexpected {error!a}"[:500], None
-    return results, errors
+            faults[task] = Fault(f"unexpected {error!a}"[:500])
+    return results, faults
 
 
-def _conclude(
-    db: Connection, results: dict[Task, T], errors: dict[Task, tuple[str, float | None]]
-) -> list[tuple[Task, T]]:
+def _record_faults(db: Connection, faults: dict[Task, Fault]) -> list[Task]:
+    """Gives the tasks that have failed for good."""
+    return [
+        task
+        for task, fault in faults.items()
+        if tasks.fail(db, task.id, *fault) and fault.retry_at is None
+    ]
+
+
+def _finish(db: Connection, results: dict[Task, T]) -> list[tuple[Task, T]]:
     """Close the tasks, and give the results that may be stored."""
-    for task, (reason, retry_at) in errors.items():
-        tasks.fail(db, task.id, reason, retry_at)
     standing = tasks.finish(db, [task.id for task in results])
     return [(task, result) for task, result in results.items() if task.id in standing]
 

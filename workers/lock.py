@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from indexer.errors import RecordError
 from store.library import Library
 
 
@@ -17,6 +18,8 @@ def try_lock(library: Library) -> Iterator[bool]:
     except Timeout:
         yield False
         return
+    except OSError as error:
+        raise RecordError(f"Cannot lock {lock.lock_file}: {error.strerror}.") from error
     try:
         yield True
     finally:

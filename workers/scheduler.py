@@ -36,6 +36,7 @@ class Scheduler:
         self._weights = WeightsSupply(library.record, options.models)
         self._scan = Chore()
         self._tick_s = self._indexes_due_at = 0.0
+        library.text.verify()
         with self._record.write() as db:
             tasks.end_all_leases(db)  # Whoever held them died with the last holder of the lock.
 

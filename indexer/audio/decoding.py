@@ -24,6 +24,8 @@ OPEN_OPTIONS = {
     "analyzeduration": "100000",
     "max_probe_packets": "1",
 }
+# A mean 20 dB under one channel means that the two are wired in opposite phase.
+CANCELLED = 0.01
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,11 @@ class Decoder:
     def __init__(self, container: InputContainer) -> None:
         self.container = container
         self.stream = container.streams.audio[0]
+
+    @property
+    def duration_s(self) -> float | None:
+        """As the headers state it, or as FFmpeg guesses."""
+        return self.container.duration / av.time_base if self.container.duration else None
 
     def seek(self, time_s: float) -> bool:
         """Move to about `time_s`. False if the file does not allow it."""
@@ -104,10 +111,13 @@ def _drain(fifo: av.AudioFifo) -> Iterator[Block]:
         return
     raw = frame.to_ndarray()
     channels = raw if frame.format.is_planar else raw.reshape(frame.samples, -1).T
-    mono = channels[0].astype(np.float32)
+    first = channels[0].astype(np.float32)
+    mono = first.copy()
     for channel in channels[1:]:
         mono += channel
     mono /= len(channels)
+    if len(channels) == 2 and mono @ mono < CANCELLED * (first @ first):
+        mono = first
     if raw.dtype.kind != "f":
         mono /= 2.0 ** (frame.format.bits - 1)
     if raw.dtype.kind == "u":

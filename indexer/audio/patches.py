@@ -57,6 +57,8 @@ def spread(count: int, wanted: int) -> list[int]:
 
 def _by_seeking(decoder: Decoder, duration_s: float) -> list[Floats]:
     """Nothing, unless every patch is where it should be."""
+    if abs((decoder.duration_s or duration_s) / duration_s - 1) > 1 / PATCHES:
+        return []  # FFmpeg has the length wrong, and would seek by that.
     patches = []
     for share in range(PATCHES):
         middle_s = (share + 0.5) * duration_s / PATCHES

@@ -31,7 +31,7 @@ def find_cover(path: Path, container: str) -> Cover | None:
 
 def _candidates(path: Path, container: str) -> Iterator[bytes | None]:
     yield read_headers(path, container).cover
-    for folder in dict.fromkeys([path.parent, album_folder(path)]):
+    for folder in filter(Path.is_dir, dict.fromkeys([path.parent, album_folder(path)])):
         files = {file.name.lower(): file for file in folder.iterdir()}
         for name in (path.stem.lower(), *NAMES):
             for suffix in SUFFIXES:

@@ -7,10 +7,10 @@ Simon & Garfunkel, Earth, Wind & Fire and AC/DC.
 import re
 from collections.abc import Iterable
 
-# Without its full stop, "feat" counts only in lower case, for Little Feat.
+# For Little Feat, a bare "feat" counts only in lower case. The Ft. Worth Symphony is one name too.
 FEATURING = r"(?:(?i:feat\.|ft\.|featuring\s)|feat\s|ft\s)"
-BRACKETED_GUEST = re.compile(rf"[(\[]{FEATURING}([^)\]]*)[)\]]")
-SEPARATOR = re.compile(rf"[;；、]|\s/\s|\s\\\s|\\\\|\s{FEATURING}")
+BRACKETED_GUEST = re.compile(rf"[(\[]{FEATURING}([^)\]]*)[)\]]", re.IGNORECASE)
+SEPARATOR = re.compile(rf"[;；、]|\s/\s|\s\\\s|\\\\|(?<!\bThe)\s{FEATURING}")
 
 
 def people(credits: Iterable[str]) -> list[str]:

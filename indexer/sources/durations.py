@@ -10,24 +10,37 @@ from indexer.sources.headers import Headers
 SIZE_TOLERANCE = 0.01
 SIZE_SLACK_BYTES = 2048
 PACKETS_PROBED = 24
+OGG_SERIAL, OGG_LONGEST_PAGE = slice(14, 18), 65_307
 LONGEST_S = 1000 * 3600  # A header that claims more is damaged.
 
 
 def true_duration(path: Path, headers: Headers, payload_bytes: int) -> float | None:
     claimed_s = headers.duration_s if 0 < (headers.duration_s or 0) < LONGEST_S else None
-    # Bare MP3 and AAC streams are the only ones that need not state their length.
-    if claimed_s and headers.container not in ("mp3", "aac"):
+    if claimed_s and _is_believable(claimed_s, path, headers, payload_bytes):
         return claimed_s
-    promised = headers.promised_bytes
-    if promised and abs(promised - payload_bytes) < SIZE_TOLERANCE * promised + SIZE_SLACK_BYTES:
-        return claimed_s
-    if claimed_s and not promised:
-        with open_audio(path) as decoder:
-            if _keeps_rate(decoder, claimed_s, bytes_per_s=payload_bytes / claimed_s):
-                return claimed_s
     with open_audio(path) as decoder:
         ticks = sum(packet.duration or 0 for packet in decoder.packets())
         return float(ticks * (decoder.stream.time_base or 0)) or None
+
+
+def _is_believable(claimed_s: float, path: Path, headers: Headers, payload_bytes: int) -> bool:
+    if headers.container == "ogg":
+        return not _is_chained(path)
+    if headers.container not in ("mp3", "aac"):  # Only bare streams need not state their length.
+        return True
+    if promised := headers.promised_bytes:
+        return abs(promised - payload_bytes) < SIZE_TOLERANCE * promised + SIZE_SLACK_BYTES
+    with open_audio(path) as decoder:
+        return _keeps_rate(decoder, claimed_s, bytes_per_s=payload_bytes / claimed_s)
+
+
+def _is_chained(path: Path) -> bool:
+    """Whether an Ogg file ends in another stream than its first, as recorded broadcasts do."""
+    with path.open("rb") as file:
+        first = file.read(OGG_SERIAL.stop)
+        file.seek(max(path.stat().st_size - OGG_LONGEST_PAGE, 0))
+        tail = file.read()
+    return tail[tail.rfind(b"OggS\0") :][OGG_SERIAL] != first[OGG_SERIAL]
 
 
 def _keeps_rate(decoder: Decoder, duration_s: float, bytes_per_s: float) -> bool:

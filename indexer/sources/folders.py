@@ -18,7 +18,7 @@ SKIPPED = frozenset(
     | {b"System Volume Information", b"lost+found"}
 )
 SUFFIXES = tuple(extension.encode() for extension in EXTENSIONS)
-DISC_FOLDER = re.compile(r"(?:^|[\W_])(?:cd|dis[ck])[\W_]*\d+", re.IGNORECASE)
+DISC_FOLDER = re.compile(r"(?:^|[\W_]+)(?:cd|dis[ck])[\W_]*\d+", re.IGNORECASE)
 
 
 class FoundFile(NamedTuple):
@@ -59,8 +59,9 @@ def walk(roots: Iterable[bytes], on_error: Callable[[bytes, OSError], None]) -> 
 
 
 def album_folder(path: Path) -> Path:
-    """The folder of a file's album: its own, or the one above if its own is "CD 2"."""
-    return path.parent.parent if DISC_FOLDER.search(path.parent.name) else path.parent
+    """A file's folder without its disc number: "Album" for "Album/CD 2" and for "Album CD 2"."""
+    disc = DISC_FOLDER.search(path.parent.name)
+    return path.parent.parent / path.parent.name[: disc.start()] if disc else path.parent
 
 
 def _is_hidden(name: bytes) -> bool:

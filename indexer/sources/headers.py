@@ -130,7 +130,7 @@ def from_ffmpeg(path: Path) -> Headers:
                 name for name in container.format.name.split(",") if name in MEDIA_TYPES
             ),
             codec=decoder.stream.codec_context.codec.canonical_name,
-            duration_s=container.duration / av.time_base if container.duration else None,
+            duration_s=decoder.duration_s,
             fields={
                 name: values[:1]
                 for name, sources in FIELDS.items()

@@ -134,6 +134,8 @@ def _mp4(read: Read, offset: int) -> Span:
         size, skip = int.from_bytes(header[:4], "big"), 8
         if size == 1:
             size, skip = int.from_bytes(header[8:], "big"), 16
+        if header[4:8] == b"moof":  # The first of many fragments, which run to the end.
+            return offset, None
         if header[4:8] == b"mdat":
             return offset + skip, max(size - skip, 0)
         if size < skip:

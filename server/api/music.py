@@ -10,6 +10,7 @@ from werkzeug.wsgi import FileWrapper
 from indexer.sources.formats import MEDIA_TYPES
 from server.api.contract import replies, sends
 from server.api.guards import blueprint, is_admin
+from server.api.streams import as_stream
 from server.context import library
 from server.discovery import browsing, lookup, management, search, similar
 from server.discovery.replies import to_json
@@ -68,12 +69,13 @@ def audio(id: str) -> Response:
     request.environ["wsgi.file_wrapper"] = lambda file, _: FileWrapper(file, AUDIO_BLOCK_BYTES)
     status = source.path.stat()
     # The file's own name would tell its path, and need not be valid in a header.
-    return send_file(
+    response = send_file(
         source.path,
         MEDIA_TYPES[source.container],
         download_name=id,
         etag=f"{status.st_size:x}-{status.st_mtime_ns:x}-{status.st_ctime_ns:x}",
     )
+    return as_stream(response)
 
 
 @routes.get("/tracks/<id>/cover")
@@ -117,4 +119,4 @@ def export() -> Response:
         while some := list(islice(tracks, EXPORT_BLOCK_TRACKS)):
             yield "".join(to_json(each, with_paths) + "\n" for each in some)
 
-    return Response(blocks(), mimetype="application/x-ndjson")
+    return as_stream(Response(blocks(), mimetype="application/x-ndjson"))

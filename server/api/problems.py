@@ -7,11 +7,17 @@ from apiflask import APIFlask, HTTPError
 from flask import Response
 from werkzeug.exceptions import HTTPException
 
-from indexer.errors import AudiowordsError, InvalidInputError, NotFoundError, NotReadyError
+from indexer.errors import (
+    AudiowordsError,
+    InvalidInputError,
+    NotFoundError,
+    NotReadyError,
+    RebuildingError,
+)
 from server.discovery.replies import to_json
 
 MEDIA_TYPE = "application/problem+json"
-STATUSES = {InvalidInputError: 400, NotFoundError: 404, NotReadyError: 409}
+STATUSES = {InvalidInputError: 400, NotFoundError: 404, NotReadyError: 409, RebuildingError: 503}
 
 
 @dataclass(frozen=True)

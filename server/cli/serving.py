@@ -13,6 +13,7 @@ from server.discovery import management
 from server.listeners import access
 from server.settings import Settings
 from store.library import Library
+from workers import lock
 
 app = typer.Typer()
 
@@ -36,6 +37,8 @@ def serve(
     settings = given.settings(host=host, port=port, workers=workers)
     address = hosting.free_address(settings.host, settings.port)
     library = Library(settings.data)
+    if not management.has_folders(library):
+        lock.catch_up(library)  # Empty indexes, so that the very first request has an answer.
     if given.demo:
         folders = [_demo_music(library), *(folders or ())]
     management.request_scan(library, folders or ())

@@ -83,9 +83,8 @@ def request_scan(
     paths = [_absolute(folder) for folder in folders]
     for path in paths:
         # One that we know may be on a drive that is away. Its tracks are then marked missing.
-        if path not in known and not os.path.isdir(path):
-            fault = "is not a folder" if os.path.exists(path) else "does not exist"
-            raise InvalidInputError(f"{files.shown(path)} {fault}.")
+        if path not in known:
+            _check_listable(path)
     with library.record.write() as db:
         for path in paths:
             files.add_folder(db, path)
@@ -96,7 +95,14 @@ def forget_folder(library: Library, folder: Path) -> Job:
     """Stop scanning a folder. Its tracks are kept, as missing."""
     path = _absolute(folder)
     with library.record.write() as db:
-        if path not in files.list_folders(db):
+        known = files.list_folders(db)
+        if outer := [
+            each for each in known if each != path and path.startswith(os.path.join(each, b""))
+        ]:
+            raise InvalidInputError(
+                f"{files.shown(path)} would still be scanned, as part of {files.shown(outer[0])}."
+            )
+        if path not in known:
             raise NotFoundError(f"{files.shown(path)} is not one of the library's folders.")
         files.remove_folder(db, path)
         return jobs.request_scan(db, "tags", full=False)
@@ -129,6 +135,18 @@ def _stage_progress(db: Connection, stage: str, total: int) -> StageProgress:
     reasons, failed = tasks.pending_by_reason(db, stage), tasks.count_failed(db, stage)
     pending = sum(reasons.values())
     return StageProgress(stage, max(total - pending - failed, 0), pending, failed, reasons)
+
+
+def _check_listable(path: bytes) -> None:
+    try:
+        os.scandir(path).close()
+    except (OSError, ValueError) as error:
+        faults: dict[type, str] = {
+            FileNotFoundError: "does not exist",
+            NotADirectoryError: "is not a folder",
+        }
+        fault = faults.get(type(error), f"cannot be read: {getattr(error, 'strerror', error)}")
+        raise InvalidInputError(f"{files.shown(path)} {fault}.") from error
 
 
 def _absolute(folder: Path) -> bytes:

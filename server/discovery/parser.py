@@ -37,6 +37,10 @@ def parse(text: str) -> Parsed:
                 clauses.append(clause)
                 continue
             notes.append(f"{name}: takes {_expected(name)}, so {found[0]} was searched as text.")
+        elif value.endswith(":") and value[:-1].lower() in TEXT_FIELDS | NUMBER_FIELDS:
+            notes.append(
+                f"{value} was searched as text. For the field, leave out the space after it."
+            )
         if words := _words(found[0], quoted=found[2] is not None):
             clauses += words
         else:

@@ -84,7 +84,7 @@ def _once_heard(library: Library, track_id: str) -> Track:
             now, source = state.read(db), tracks.source(db, number_of(db, track_id))
             failures = tasks.failures(db, source.file_id) if source else None
         if failures is None or failures:
-            cause = failures[0].reason if failures else "its file is missing"
+            cause = "`audiowords status` says why" if failures else "its file is missing"
             raise NotFoundError(f"This track could not be listened to: {cause}.")
         if now.problem:
             cause = "The sound model is not available; `audiowords status` says how to supply it."

@@ -2,13 +2,15 @@
 
 import json
 import shutil
-from collections.abc import Iterable
-from contextlib import suppress
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import cast
 
 import tantivy
 
+from indexer.errors import RebuildingError
 from store.fields import FACETS, VERSION
 from store.indexes.position import Position
 from store.indexes.tantivy_queries import SCHEMA, document, translate
@@ -30,6 +32,7 @@ class TantivyIndex:
         return opened[0] if opened else None
 
     def update(self, changes: Iterable[tuple[int, Track]], to: Position, afresh: bool) -> None:
+        self._opened = None
         if afresh:
             shutil.rmtree(self._folder, ignore_errors=True)
             self._folder.mkdir(parents=True)
@@ -46,31 +49,54 @@ class TantivyIndex:
         draft.replace(self._marker)
         writer.wait_merging_threads()
 
+    def verify(self) -> bool:
+        try:
+            segments = json.loads((self._folder / "meta.json").read_bytes())["segments"]
+            prefixes = tuple(segment["segment_id"].replace("-", "") for segment in segments)
+            intact = all(
+                _passes_checksum(file)
+                for file in self._folder.iterdir()
+                if file.name.startswith(prefixes)
+            )
+        except (OSError, ValueError, KeyError):
+            intact = False
+        if not intact:
+            self._marker.unlink(missing_ok=True)
+        return intact
+
     def search(self, query: Query, limit: int, offset: int = 0, sort: Sort | None = None) -> Hits:
-        if not (opened := self._open()):
-            return Hits(0, [])
-        searcher = opened[1]
-        offset = min(offset, searcher.num_docs)  # Tantivy sets aside room for offset plus limit.
-        found = searcher.search(
-            translate(query),
-            limit=max(limit, 1),
-            offset=offset,
-            order_by_field=f"by_{sort.field}" if sort else None,
-            order=tantivy.Order.Asc if sort and not sort.descending else tantivy.Order.Desc,
-        )
-        addresses = [address for _, address in found.hits[:limit]]
-        numbers = cast("list[int]", searcher.fast_field_values("number", addresses))
+        with self._searcher() as searcher:
+            found = searcher.search(
+                translate(query),
+                limit=max(limit, 1),
+                offset=min(offset, searcher.num_docs),  # Tantivy sets aside room for all it skips.
+                order_by_field=f"by_{sort.field}" if sort else None,
+                order=tantivy.Order.Asc if sort and not sort.descending else tantivy.Order.Desc,
+            )
+            addresses = [address for _, address in found.hits[:limit]]
+            numbers = cast("list[int]", searcher.fast_field_values("number", addresses))
         return Hits(found.count, numbers)  # type: ignore[attr-defined]
 
     def facets(self, query: Query, size: int) -> dict[str, dict[str, int]]:
-        if not (opened := self._open()):
-            return {name: {} for name in FACETS}
         wanted = {name: {"terms": {"field": f"facet_{name}", "size": size}} for name in FACETS}
-        counted = opened[1].aggregate(translate(query), wanted)
+        with self._searcher() as searcher:
+            counted = searcher.aggregate(translate(query), wanted)
         return {
             name: {bucket["key"]: bucket["doc_count"] for bucket in counted[name]["buckets"]}
             for name in FACETS
         }
+
+    @contextmanager
+    def _searcher(self) -> Iterator[tantivy.Searcher]:
+        if not (opened := self._open()):
+            raise RebuildingError
+        try:
+            yield opened[1]
+        except BaseException as error:  # A panic in Rust is not an Exception.
+            if self.verify():
+                raise
+            self._opened = None
+            raise RebuildingError from error
 
     def _open(self) -> tuple[Position, tantivy.Searcher] | None:
         """The newest index, opened again only when it has moved."""
@@ -81,3 +107,10 @@ class TantivyIndex:
                     self._opened = position, tantivy.Index.open(str(self._folder)).searcher()
                 return self._opened
         return None
+
+
+def _passes_checksum(file: Path) -> bool:
+    """Each segment file ends in JSON with a CRC of all before it, the JSON's length, and a mark."""
+    content = memoryview(file.read_bytes())
+    start = len(content) - 8 - int.from_bytes(content[-8:-4], "little")
+    return bool(json.loads(bytes(content[start:-8]))["crc"] == zlib.crc32(content[:start]))

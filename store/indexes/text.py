@@ -19,6 +19,9 @@ class TextIndex(Protocol):
     def position(self) -> Position | None:
         """None if there is no index yet, or it is damaged."""
 
+    def verify(self) -> bool:
+        """Look for damage. An index that has any gives up its position, and so is rebuilt."""
+
     def update(self, changes: Iterable[tuple[int, Track]], to: Position, afresh: bool) -> None:
         """Store tracks by number and drop the missing ones. Readers see all of it or none."""
 

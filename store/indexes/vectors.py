@@ -12,6 +12,7 @@ from typing import Any
 import faiss
 import numpy as np
 
+from indexer.errors import RebuildingError
 from store.indexes.position import Position
 
 # The layout of the file, and the space that the vectors lie in.
@@ -57,7 +58,7 @@ class VectorIndex:
     ) -> dict[int, float]:
         """Track numbers with their cosines, nearest first."""
         if not (opened := self._open()):
-            return {}
+            raise RebuildingError
         only = None if among is None else faiss.IDSelectorBatch(np.array(among, np.int64))
         faiss.omp_set_num_threads(
             1

@@ -80,6 +80,14 @@ def own_track(db: Connection, file_id: int) -> Match | None:
     return Match(*row) if row else None
 
 
+def is_replaced(db: Connection, file_id: int, tags: Tags) -> bool:
+    """Whether a track's path now holds audio that is not its own, nor any missing track's."""
+    own = own_track(db, file_id)
+    if own is None or own.audio_hash == tags.audio_hash:
+        return False
+    return db.execute(_MISSING_BY["audio_hash"], vars(tags)).first() is None
+
+
 def find_track(db: Connection, own: Match | None, path: Path, tags: Tags) -> Match | None:
     """The track that a file is now, given the one at its path. None if it is new."""
     if (own and own.audio_hash == tags.audio_hash) or not db.execute(_ANY_MISSING).first():
@@ -108,3 +116,10 @@ def release(db: Connection, gone: Sequence[Twin]) -> None:
             tracks.c.number == twin.number, tracks.c.file_id == file_id
         )
         db.execute(still_there.values(missing=True, sequence=state.advance(db)))
+
+
+def mark_unplayable(db: Connection, file_id: int) -> None:
+    """A track whose file no longer holds audio is as good as missing."""
+    if own := own_track(db, file_id):
+        its_track = update(tracks).where(tracks.c.number == own.number)
+        db.execute(its_track.values(missing=True, sequence=state.advance(db)))

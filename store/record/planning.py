@@ -21,6 +21,7 @@ from sqlalchemy import (
 )
 
 from store.record.schema import files, sounds, tasks, tracks
+from store.record.tasks import RERUN
 
 
 def plan_tags(db: Connection, version: int) -> None:
@@ -59,7 +60,7 @@ def _queue(
         "version": literal(version),
         "reason": case((is_fresh, "new or changed files"), else_=upgrade),
         # The newest arrivals go first, and reruns last.
-        "place": case((is_fresh, -time.time()), else_=0.0),
+        "place": case((is_fresh, -time.time()), else_=RERUN),
         "attempts": literal(0),
         "lease_until": literal(0.0),
     }

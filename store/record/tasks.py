@@ -15,7 +15,8 @@ from sqlalchemy import Connection, bindparam, delete, exists, func, select, true
 from store.record.files import shown
 from store.record.schema import files, tasks, tracks
 
-ASKED_FOR = -1e15  # A place ahead of every other.
+# Places in the queue. Between the first two lie new files, by how lately they came.
+ASKED_FOR, RERUN, DEFERRED = -1e15, 0.0, 1.0
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,7 @@ class Task:
     id: int
     file_id: int
     path: Path
+    deferred: bool
 
 
 @dataclass(frozen=True)
@@ -50,12 +52,14 @@ _WAITING = (
     .limit(bindparam("limit"))
 )
 _HAS_PENDING = select(exists().where(_OF_STAGE, _PENDING))
+_HAS_NEW = select(exists().where(_OF_STAGE, _PENDING, tasks.c.place < RERUN))
 
 
 def waiting(db: Connection, stage: str, limit: int, asked_only: bool = False) -> list[Waiting]:
-    """The next tasks that nobody holds."""
-    wanted = {"stage": stage, "limit": limit, "last_place": ASKED_FOR if asked_only else 0}
-    return [Waiting(*row) for row in db.execute(_WAITING, wanted | {"now": time.time()})]
+    """The next tasks that nobody holds. Deferred ones wait until every new file is done."""
+    wanted = {"stage": stage, "limit": limit, "now": time.time()}
+    last_place = ASKED_FOR if asked_only else RERUN if db.scalar(_HAS_NEW, wanted) else DEFERRED
+    return [Waiting(*row) for row in db.execute(_WAITING, wanted | {"last_place": last_place})]
 
 
 def has_pending(db: Connection, stage: str) -> bool:
@@ -73,9 +77,16 @@ def end_all_leases(db: Connection) -> None:
 
 
 def load(db: Connection, ids: Sequence[int]) -> list[Task]:
-    columns = select(tasks.c.id, tasks.c.file_id, files.c.path).select_from(tasks.join(files))
-    rows = db.execute(columns.where(tasks.c.id.in_(ids)).order_by(tasks.c.id))
-    return [Task(id_, file_id, Path(os.fsdecode(path))) for id_, file_id, path in rows]
+    columns = select(tasks.c.id, tasks.c.file_id, files.c.path, tasks.c.place == DEFERRED)
+    these = columns.select_from(tasks.join(files)).where(tasks.c.id.in_(ids))
+    return [
+        Task(id_, file_id, Path(os.fsdecode(path)), deferred)
+        for id_, file_id, path, deferred in db.execute(these.order_by(tasks.c.id))
+    ]
+
+
+def defer(db: Connection, ids: Sequence[int]) -> None:
+    db.execute(update(tasks).where(tasks.c.id.in_(ids)).values(place=DEFERRED, lease_until=0))
 
 
 def finish(db: Connection, ids: Sequence[int]) -> set[int]:
@@ -83,8 +94,10 @@ def finish(db: Connection, ids: Sequence[int]) -> set[int]:
     return set(db.scalars(delete(tasks).where(tasks.c.id.in_(ids)).returning(tasks.c.id)))
 
 
-def fail(db: Connection, task_id: int, reason: str, retry_at: float | None) -> None:
-    db.execute(update(tasks).where(tasks.c.id == task_id).values(error=reason, retry_at=retry_at))
+def fail(db: Connection, task_id: int, reason: str, retry_at: float | None) -> bool:
+    """Says whether the task still stood."""
+    this = update(tasks).where(tasks.c.id == task_id)
+    return db.execute(this.values(error=reason, retry_at=retry_at)).rowcount > 0
 
 
 def count_attempt(db: Connection, ids: Sequence[int], reason: str, most: int) -> None:
@@ -101,7 +114,7 @@ def retry(db: Connection, due_by: float) -> None:
 
 
 def hurry(db: Connection, file_id: int) -> None:
-    behind = update(tasks).where(tasks.c.file_id == file_id, tasks.c.place != ASKED_FOR)
+    behind = update(tasks).where(tasks.c.file_id == file_id, tasks.c.place != DEFERRED)
     db.execute(behind.values(place=ASKED_FOR))
 
 

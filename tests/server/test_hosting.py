@@ -3,12 +3,16 @@
 import os
 import shutil
 import signal
+import socket
 import time
+from contextlib import ExitStack
 
 import pytest
 
+from demo.encoding import write_audio
 from demo.examples import EXAMPLE_QUERIES
-from tests.support.music import copies, song
+from server.api.streams import MAX_STREAMS
+from tests.support.music import RATE, copies, silence, song
 from tests.support.processes import is_gone, wait_for
 
 
@@ -97,6 +101,28 @@ def test_stopping_the_server_stops_all_of_it(cli, tmp_path, how):
         assert client.server.wait(15) == (-signal.SIGKILL if how == "kill" else 0)
         wait_for(lambda: all(map(is_gone, children)), timeout_s=10)
     assert "Traceback" not in cli.log.read_text()
+
+
+def test_stalled_downloads_leave_room_for_other_requests(cli, collection):
+    write_audio(collection.music / "a.wav", silence(600), RATE)
+    collection.index()
+    key = cli("key", "create", "player").stdout.strip()
+    url = f"/api/v1/tracks/{collection.ids()['a.wav']}/audio"
+    request = f"GET {url} HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer {key}\r\n\r\n"
+    with cli.serving() as client:
+        client.headers["Authorization"] = f"Bearer {key}"
+        with ExitStack() as players:
+            for _ in range(MAX_STREAMS):
+                player = players.enter_context(socket.socket())
+                player.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
+                player.connect((client.base_url.host, client.base_url.port))
+                player.sendall(request.encode())
+                assert player.recv(12) == b"HTTP/1.1 200"
+            assert total(client, "") == 1
+            assert client.get(url).status_code == 503
+        wait_for(lambda: client.get(url, headers={"Range": "bytes=0-9"}).status_code == 206)
+        # Replies with no body give their places back too.
+        assert {client.head(url).status_code for _ in range(MAX_STREAMS + 1)} == {200}
 
 
 def test_a_busy_port_is_refused(cli, tmp_path):

@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support.music import retag, song
 
 
@@ -17,14 +19,20 @@ def test_one_folder_with_three_artists_is_one_compilation(collection):
     assert len(collection.titles('artist:"various artists"')) == 3
 
 
-def test_the_same_title_in_two_folders_is_two_albums(collection):
+@pytest.mark.parametrize("folder", ["{}", "{} - Greatest Hits CD1"])
+def test_the_same_title_in_two_folders_is_two_albums(collection, folder):
     for artist in "AB":
-        song(collection.music / artist / "1.flac", artist=artist, album="Greatest Hits")
+        song(
+            collection.music / folder.format(artist) / "1.flac",
+            artist=artist,
+            album="Greatest Hits",
+        )
     assert albums(collection) == [("A", False), ("B", False)]
 
 
 def test_discs_and_guests_do_not_split_an_album(collection):
     song(collection.music / "Album" / "CD1" / "1.flac", artist="A", album="Album")
+    song(collection.music / "Album (Disc 3)" / "1.flac", artist="A", album="Album")
     song(collection.music / "Album" / "Disc 2" / "1.flac", artist="A feat. B", album="Album")
     assert albums(collection) == [("A", False)]
 

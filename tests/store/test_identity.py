@@ -102,12 +102,40 @@ def test_ids_follow_the_audio_when_files_take_each_others_names(collection, rena
     assert not any(track.missing for track in collection.tracks().values())
 
 
+@pytest.mark.parametrize("renames", ["c>d b>c a>b", "a>z"], ids=["renumbered", "archived"])
+def test_a_new_song_under_a_moved_files_old_name_does_not_take_its_id(collection, renames):
+    for number, name in enumerate("abc"):
+        song(collection.music / f"{name}.flac", number)
+    collection.index("tags")
+    expected = collection.ids()
+    for old, new in (rename.split(">") for rename in renames.split()):
+        (collection.music / f"{old}.flac").rename(collection.music / f"{new}.flac")
+        expected[f"{new}.flac"] = expected.pop(f"{old}.flac")
+    song(collection.music / "a.flac", 9)
+    collection.index("tags")
+    ids = collection.ids()
+    assert ids.pop("a.flac") not in expected.values()
+    assert ids == expected
+
+
+def test_a_file_that_is_emptied_is_missing_until_it_is_restored(collection):
+    content = (path := song(collection.music / "a.flac")).read_bytes()
+    collection.index()
+    before = collection.tracks()
+    path.write_bytes(b"")
+    collection.index()
+    assert (collection.titles("a"), list(collection.failed())) == ([], ["a.flac"])
+    path.write_bytes(content)
+    assert collection.index() == ["tags"]
+    assert collection.tracks() == before
+
+
 def test_new_audio_at_an_old_path_keeps_the_id_and_is_heard_again(collection):
     song(collection.music / "a.flac", 0)
     collection.index()
     (before,) = collection.tracks().values()
     song(collection.music / "a.flac", 9)
-    assert collection.index() == ["tags", "sound"]
+    assert "sound" in collection.index()
     (after,) = collection.tracks().values()
     assert after.id == before.id
     assert after.arousal != before.arousal

@@ -2,6 +2,7 @@ import shutil
 
 import pytest
 
+from indexer.errors import RebuildingError
 from server.discovery.similar import similar
 from store.library import Library
 from tests.support.music import song
@@ -33,6 +34,19 @@ def test_a_damaged_index_is_rebuilt_without_the_audio(indexed, pattern, damage):
             file.write_bytes(content[: len(content) // 2])
     shutil.rmtree(indexed.music)
     Library(indexed.options.data).update_indexes()
+    assert_whole(indexed, 3)
+
+
+@pytest.mark.parametrize("pattern", ["*.term", "*.idx", "*.pos"])
+def test_damage_inside_a_file_is_found_by_the_next_run(indexed, pattern):
+    assert indexed.library.text.verify()
+    for file in (indexed.options.data / "indexes").rglob(pattern):
+        with file.open("r+b") as damaged:
+            damaged.write(bytes(file.stat().st_size // 3))
+    assert not Library(indexed.options.data).text.verify()
+    with pytest.raises(RebuildingError):
+        indexed.titles("song")
+    assert indexed.index() == []
     assert_whole(indexed, 3)
 
 

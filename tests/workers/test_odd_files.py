@@ -58,3 +58,21 @@ def test_a_length_that_the_header_has_wrong_is_corrected_and_stays_so(collection
     for full in (False, True):
         collection.index(full=full)
         assert collection.tracks()["a.flac"].duration_s == pytest.approx(45, abs=4)
+
+
+@pytest.mark.parametrize("extension", ["ogg", "opus"])
+def test_a_chained_ogg_is_heard_to_its_end(collection, tmp_path, extension):
+    write_audio(first := tmp_path / f"a.{extension}", silence(40), RATE)
+    second = song(tmp_path / f"b.{extension}", seconds=30)
+    (collection.music / first.name).write_bytes(first.read_bytes() + second.read_bytes())
+    for until in ("tags", "sound"):
+        collection.index(until)
+        (track,) = collection.tracks().values()
+        assert track.duration_s == pytest.approx(70, abs=0.5)
+    assert track.mood == "relaxed"
+
+
+def test_channels_in_opposite_phase_are_not_silence(collection):
+    write_audio(collection.music / "a.flac", np.stack([tune(), -tune()]), RATE)
+    collection.index()
+    assert collection.tracks()["a.flac"].mood == "relaxed"

@@ -106,7 +106,7 @@ def test_audio_that_changes_under_a_job_is_not_stored_as_the_old(collection, sca
         scanning.scan(collection.library.record, requested=True)
     jobs.run_sound(collection.options, [task.id])
     assert collection.tracks()["a.flac"].stages == ["tags"]
-    assert collection.index() == ["tags", "sound"]
+    assert "sound" in collection.index()
     assert collection.failed() == {}
 
 

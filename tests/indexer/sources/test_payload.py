@@ -1,13 +1,15 @@
 from io import BytesIO
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from mediafile import Image
 
 from demo.cover import cover_png
+from demo.encoding import write_audio
 from indexer.sources.payload import ASF_HEADER_ID, MAGIC, find_payload
-from tests.support.music import retag, song
+from tests.support.music import RATE, retag, silence, song, tune
 
 EXTENSIONS = ["mp3", "flac", "ogg", "opus", "m4a", "wav", "aiff", "wma", "wv"]
 STARTS = [*MAGIC, ASF_HEADER_ID, b"ID3", b"\0\0\0\x10ftyp", b"\xff\xfb", b"RF64\0\0\0\0WAVEds64"]
@@ -25,6 +27,15 @@ def test_retagging_keeps_the_hash_and_other_audio_does_not(tmp_path, extension):
     retag(path, title="A long title " * 40, images=[large_cover])
     assert digest(path) == before
     assert digest(song(tmp_path / f"b.{extension}", number=1)) != before
+
+
+def test_a_fragmented_mp4_is_more_than_its_first_fragment(tmp_path):
+    fragments = {"movflags": "empty_moov", "frag_duration": "1000000"}
+    for number in range(2):
+        write_audio(
+            tmp_path / f"{number}.m4a", np.r_[silence(3), tune(number)], RATE, options=fragments
+        )
+    assert digest(tmp_path / "0.m4a") != digest(tmp_path / "1.m4a")
 
 
 def test_an_id3v1_tag_is_not_audio(tmp_path):

@@ -14,10 +14,13 @@ ANY_TEXT = st.text(st.characters(exclude_categories=()), max_size=60)
         *((credit, ["A", "B"]) for credit in ("A、B", "A; B", "A;B", "A / B", "A feat. B")),
         *(
             (credit, ["A", "B"])
-            for credit in ("A FT. B", "A (featuring B)", "A [feat B]", "A; B; a")
+            for credit in ("A FT. B", "A (featuring B)", "A [Feat B]", "A; B; a")
         ),
         *((name, [name]) for name in ("AC/DC", "Simon & Garfunkel", "Earth, Wind & Fire")),
-        *((name, [name]) for name in ("Little Feat & Friends", "Daft Punk", "Sunn O)))")),
+        *(
+            (name, [name])
+            for name in ("Little Feat & Friends", "The Ft. Worth Symphony", "Sunn O)))")
+        ),
         ("A feat. Simon & Garfunkel", ["A", "Simon & Garfunkel"]),
     ],
 )
