@@ -58,9 +58,9 @@ def write_audio(
         file.metadata.update(metadata or {})
         stream = file.add_stream(codec, encoded_rate, dict(ENCODER_OPTIONS.get(codec, {})))
         assert isinstance(stream, av.AudioStream)
-        stream.layout = layout
-        if stream.format.name == "u8p":  # WavPack would default to eight bits.
-            stream.format = "s16p"
+        stream.codec_context.layout = layout
+        if stream.codec_context.format.name == "u8p":  # WavPack would default to eight bits.
+            stream.codec_context.format = "s16p"
         file.start_encoding()
         for start in range(0, channels.shape[1], rate):
             interleaved = np.ascontiguousarray(channels[:, start : start + rate].T, np.float32)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import av
 import numpy as np
@@ -24,6 +25,10 @@ OPEN_OPTIONS = {
     "analyzeduration": "100000",
     "max_probe_packets": "1",
 }
+# PyAV 19 lets a tag's undecodable bytes through. 18, the last for Python 3.11, must be asked.
+KEEP_ODD_BYTES: dict[str, Any] = (
+    {"metadata_errors": "surrogateescape"} if av.__version__.startswith("18.") else {}
+)
 # A mean 20 dB under one channel means that the two are wired in opposite phase.
 CANCELLED = 0.01
 
@@ -91,7 +96,7 @@ def open_audio(path: Path) -> Iterator[Decoder]:
         container = av.open(
             f"file:{os.fspath(path)}",
             container_options=OPEN_OPTIONS,
-            metadata_errors="surrogateescape",
+            **KEEP_ODD_BYTES,
         )
     except av.FFmpegError as error:
         if isinstance(error, OSError):
