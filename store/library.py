@@ -26,10 +26,9 @@ class Library:
         try:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             self.record = Record(folder / "record.sqlite")
-        except OSError as error:
-            raise RecordError(
-                f"Cannot use {folder} as the data folder: {error.strerror}."
-            ) from error
+        except (OSError, UnicodeError) as error:
+            cause = getattr(error, "strerror", "this locale cannot spell its name")
+            raise RecordError(f"Cannot use {folder} as the data folder: {cause}.") from error
         self.folder = folder
         self.text: TextIndex = TantivyIndex(folder / "indexes" / "text")
 

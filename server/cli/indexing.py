@@ -110,9 +110,11 @@ def _refuse_if_paused(library: Library) -> None:
 
 
 def _see_through(library: Library, settings: Settings, job: Job, until: StageName) -> None:
-    from server.cli.progress import ProgressDisplay
+    from server.cli.progress import ProgressDisplay, mention_download
     from workers.indexing import see_through
 
+    if until != "tags":
+        mention_download(settings.models)
     try:
         with closing(ProgressDisplay(until)) as display:
             job = see_through(library, settings.indexing(), job, until, display)

@@ -1,11 +1,13 @@
 """Shows how indexing is going: bars on a terminal, and an occasional line in a log."""
 
 from datetime import timedelta
+from pathlib import Path
 from time import monotonic
 
 from rich import progress as bars
 from rich.console import Console
 
+from indexer.audio.musicnn.weights import has_weights
 from server.cli.output import counted, say
 from server.discovery import management
 from server.discovery.management import StageProgress
@@ -14,6 +16,12 @@ from workers.stages import LAST, StageName, through
 
 REFRESH_S, LOG_EVERY_S = 1, 10
 REST_RATIO = 100  # Counting a large queue takes time, which must stay a small share.
+
+
+def mention_download(models: Path) -> None:
+    """On a slow line the `sound` bar would otherwise stand still with no word of why."""
+    if not has_weights(models):
+        say("The sound model (29 MB) is fetched once, while the tags are read.")
 
 
 class ProgressDisplay:

@@ -29,7 +29,7 @@ def serve(
     """Serve at once, and index behind it. With no library yet, serve the demo."""
     from demo.examples import EXAMPLE_QUERIES
     from server import hosting
-    from server.cli.progress import ServerDisplay
+    from server.cli.progress import ServerDisplay, mention_download
 
     given = invocation(context)
     if not folders and not given.demo and _is_unused(given.settings()):
@@ -51,6 +51,7 @@ def serve(
     if given.demo:
         say(f"Try: {'   '.join(EXAMPLE_QUERIES)}")
         say("Other commands reach the demo with --demo: audiowords --demo search mood:sad")
+    mention_download(settings.models)
     library.record.close()
     hosting.run(settings, address, EXAMPLE_QUERIES if given.demo else (), ServerDisplay)
 

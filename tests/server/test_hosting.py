@@ -125,6 +125,17 @@ def test_stalled_downloads_leave_room_for_other_requests(cli, collection):
         assert {client.head(url).status_code for _ in range(MAX_STREAMS + 1)} == {200}
 
 
+def test_a_server_without_weights_carries_on_when_they_are_supplied(cli, tmp_path, models):
+    song(tmp_path / "music" / "a.flac")
+    cli.go_offline(cache := tmp_path / "models")
+    with cli.serving(tmp_path / "music") as client:
+        client.get(cli.printed_link())
+        wait_for(lambda: "pip download" in cli.log.read_text() and total(client, "") == 1)
+        shutil.copytree(models, cache, dirs_exist_ok=True)
+        wait_for(lambda: total(client, "valence:0..1"))
+        assert client.get("/api/v1/status").json()["problem"] is None
+
+
 def test_a_busy_port_is_refused(cli, tmp_path):
     (tmp_path / "music").mkdir()
     with cli.serving(tmp_path / "music") as client:

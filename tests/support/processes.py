@@ -59,6 +59,11 @@ class Command:
         assert "Traceback" not in done.stderr
         return done
 
+    def go_offline(self, models):
+        """An empty model cache, and a pip that can find nothing."""
+        self.env |= {"PIP_NO_INDEX": "1", "PIP_CONFIG_FILE": os.devnull, "PIP_FIND_LINKS": ""}
+        self.env["AUDIOWORDS_MODELS"] = str(models)
+
     def json(self, *arguments):
         return json.loads(self(*arguments, "--json").stdout)
 

@@ -120,8 +120,7 @@ def test_a_full_disk_is_named_and_nothing_is_lost(cli, many):
 
 def test_without_weights_search_works_and_the_message_says_what_to_do(cli, collection, tmp_path):
     song(collection.music / "a.flac", title="Song")
-    offline = {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(tmp_path), "PIP_CONFIG_FILE": os.devnull}
-    cli.env |= offline | {"AUDIOWORDS_MODELS": str(tmp_path / "models")}
+    cli.go_offline(tmp_path / "models")
     message = cli("index", collection.music, status=1).stderr
     assert "pip download --no-deps musicnn==0.1.0" in message
     assert str(tmp_path / "models") in message
