@@ -10,6 +10,7 @@ from typing import NamedTuple, TypeVar
 from indexer.errors import AudiowordsError, UnreadableAudioError
 from indexer.sound import Sound, SoundAnalyser
 from indexer.sources.payload import find_payload
+from indexer.sources.tagged import Tags
 from indexer.sources.tags import read_tags
 from store.library import Library
 from store.record import identity, planning, sounds, tagging, tasks
@@ -43,15 +44,7 @@ def run_tags(options: Options, task_ids: Sequence[int]) -> None:
     gone = [twin for twin, digest in twins.items() if _has_gone(twin.path, digest)]
     with record.write() as db:
         identity.release(db, gone)
-        # The audio that was at such a path may yet turn up in another file, which has first claim.
-        replaced = [
-            task
-            for task, tags in read.items()
-            if not task.deferred and identity.is_replaced(db, task.file_id, tags)
-        ]
-        tasks.defer(db, [task.id for task in replaced])
-        for task in replaced:
-            del read[task]
+        read = _defer_replaced(db, read)
         for task in _record_faults(db, faults):
             identity.mark_unplayable(db, task.file_id)
         standing = _finish(db, read)
@@ -98,6 +91,14 @@ def _each(
         except Exception as error:  # noqa: BLE001 - One file must not stop the rest.
             faults[task] = Fault(f"unexpected {error!a}"[:500])
     return results, faults
+
+
+def _defer_replaced(db: Connection, read: dict[Task, Tags]) -> dict[Task, Tags]:
+    """Gives the rest. The audio that was at such a path may yet turn up in another file."""
+    first_try = {task.file_id: tags for task, tags in read.items() if not task.deferred}
+    replaced = identity.replaced(db, first_try)
+    tasks.defer(db, [task.id for task in read if task.file_id in replaced])
+    return {task: tags for task, tags in read.items() if task.file_id not in replaced}
 
 
 def _record_faults(db: Connection, faults: dict[Task, Fault]) -> list[Task]:

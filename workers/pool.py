@@ -8,10 +8,10 @@ from functools import partial
 
 from pebble import CONSTS, ProcessExpired, ProcessPool
 
+from store.record.jobs import StageName
 from workers.options import Options
 from workers.processes import end_with_parent, quick_imports, spawning
 from workers.runner import WorkerLostError
-from workers.stages import StageName
 
 # Read when a process starts, so they are set for children to inherit.
 WORKER_ENVIRONMENT = {

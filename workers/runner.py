@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from concurrent.futures import Future
 from typing import Protocol
 
-from workers.stages import StageName
+from store.record.jobs import StageName
 
 
 class WorkerLostError(Exception):

@@ -6,13 +6,13 @@ from time import monotonic
 
 from store.library import Library
 from store.record import jobs, state, tasks
-from store.record.jobs import Job
+from store.record.jobs import Job, StageName
 from workers.chores import Chore
 from workers.dispatcher import Dispatcher
 from workers.options import Options
 from workers.runner import Runner
 from workers.scanning import scan
-from workers.stages import SOUND, Stage, StageName, through
+from workers.stages import SOUND, Stage, through
 from workers.supply import WeightsSupply
 
 TICK_S, BRIEF_TICK_S = 0.2, 0.02

@@ -1,9 +1,8 @@
 """The stages that a track goes through, in order."""
 
 from dataclasses import dataclass
-from typing import Literal
 
-StageName = Literal["tags", "sound"]
+from store.record.jobs import StageName
 
 
 @dataclass(frozen=True)
@@ -19,6 +18,6 @@ STAGES = (TAGS, SOUND)
 LAST = STAGES[-1].name
 
 
-def through(last: str) -> tuple[Stage, ...]:
-    names: list[str] = [stage.name for stage in STAGES]
+def through(last: StageName) -> tuple[Stage, ...]:
+    names = [stage.name for stage in STAGES]
     return STAGES[: names.index(last) + 1]

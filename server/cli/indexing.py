@@ -12,8 +12,8 @@ from server.cli.output import counted, failure_line, inert, print_json, say
 from server.discovery import management
 from server.settings import Settings
 from store.library import Library
-from store.record.jobs import Job
-from workers.stages import LAST, StageName
+from store.record.jobs import Job, StageName
+from workers.stages import LAST
 
 app = typer.Typer()
 
@@ -48,9 +48,7 @@ def index(
     if not folders and not management.has_folders(library):
         raise InvalidInputError("Name a music folder: audiowords index FOLDER")
     _refuse_if_paused(library)
-    _see_through(
-        library, settings, management.request_scan(library, folders or (), until, full), until
-    )
+    _see_through(library, settings, management.request_scan(library, folders or (), until, full))
 
 
 @app.command()
@@ -59,7 +57,7 @@ def forget(context: typer.Context, folder: Path) -> None:
     settings = invocation(context).settings()
     library = Library(settings.data)
     _refuse_if_paused(library)
-    _see_through(library, settings, management.forget_folder(library, folder), "tags")
+    _see_through(library, settings, management.forget_folder(library, folder))
 
 
 @app.command()
@@ -109,15 +107,15 @@ def _refuse_if_paused(library: Library) -> None:
         raise NotReadyError("Indexing is paused. Run `audiowords resume` first.")
 
 
-def _see_through(library: Library, settings: Settings, job: Job, until: StageName) -> None:
+def _see_through(library: Library, settings: Settings, job: Job) -> None:
     from server.cli.progress import ProgressDisplay, mention_download
     from workers.indexing import see_through
 
-    if until != "tags":
+    if job.until != "tags":
         mention_download(settings.models)
     try:
-        with closing(ProgressDisplay(until)) as display:
-            job = see_through(library, settings.indexing(), job, until, display)
+        with closing(ProgressDisplay(job.until)) as display:
+            job = see_through(library, settings.indexing(), job, display)
     except KeyboardInterrupt:
         say("Stopped. Nothing is lost: `audiowords index` goes on from here.")
         raise typer.Exit(130) from None

@@ -12,7 +12,8 @@ from server.cli.output import counted, say
 from server.discovery import management
 from server.discovery.management import StageProgress
 from store.library import Library
-from workers.stages import LAST, StageName, through
+from store.record.jobs import StageName
+from workers.stages import LAST, through
 
 REFRESH_S, LOG_EVERY_S = 1, 10
 REST_RATIO = 100  # Counting a large queue takes time, which must stay a small share.

@@ -10,10 +10,10 @@ from indexer.errors import InvalidInputError, NotFoundError
 from store.library import Library
 from store.record import files, jobs, state, tasks, tracks
 from store.record.database import Connection
-from store.record.jobs import Job
+from store.record.jobs import Job, StageName
 from store.record.tasks import Failure
 from workers import lock
-from workers.stages import LAST, SOUND, TAGS, StageName
+from workers.stages import LAST, SOUND, TAGS
 
 
 @dataclass(frozen=True)

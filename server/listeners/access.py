@@ -4,7 +4,6 @@ import hashlib
 import re
 import secrets
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
 from typing import get_args
 
 from indexer.errors import InvalidInputError, NotFoundError
@@ -12,6 +11,7 @@ from store.library import Library
 from store.record import accounts
 from store.record.accounts import Account, Credential, Kind, Role
 from store.record.database import Connection
+from store.times import iso_time
 
 ADMIN = "admin"
 ROLES: tuple[Role, ...] = get_args(Role)  # From the least trusted to the most.
@@ -119,8 +119,7 @@ def _admin(db: Connection) -> Account:
 
 
 def _key(credential: Credential) -> Key:
-    created = datetime.fromtimestamp(int(credential.created_at), UTC).isoformat()
-    return Key(credential.id, credential.account, credential.role, created)
+    return Key(credential.id, credential.account, credential.role, iso_time(credential.created_at))
 
 
 def _hash(secret: str) -> str:

@@ -5,11 +5,21 @@ and how alike they sound plays no part.
 """
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Select, bindparam, false, func, select, true, update
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Select,
+    bindparam,
+    false,
+    func,
+    select,
+    true,
+    update,
+)
 
 from indexer.sources.tagged import Tags
 from store.record import state
@@ -80,24 +90,30 @@ def own_track(db: Connection, file_id: int) -> Match | None:
     return Match(*row) if row else None
 
 
-def is_replaced(db: Connection, file_id: int, tags: Tags) -> bool:
-    """Whether a track's path now holds audio that is not its own, nor any missing track's."""
-    own = own_track(db, file_id)
-    if own is None or own.audio_hash == tags.audio_hash:
-        return False
-    return db.execute(_MISSING_BY["audio_hash"], vars(tags)).first() is None
+def replaced(db: Connection, read: Mapping[int, Tags]) -> set[int]:
+    """The files that now hold audio that is not their own track's, nor any missing track's."""
+    on_record = select(tracks.c.file_id, tracks.c.audio_hash).where(tracks.c.file_id.in_(read))
+    return {
+        file_id
+        for file_id, audio_hash in db.execute(on_record).all()
+        if audio_hash != read[file_id].audio_hash
+        and not _first_missing(db, ["audio_hash"], vars(read[file_id]))
+    }
 
 
 def find_track(db: Connection, own: Match | None, path: Path, tags: Tags) -> Match | None:
     """The track that a file is now, given the one at its path. None if it is new."""
     if (own and own.audio_hash == tags.audio_hash) or not db.execute(_ANY_MISSING).first():
         return own
-    marks = vars(tags) | {"names": names(path, tags)}
-    for mark, statement in _MISSING_BY.items():
-        if marks[mark] and (row := db.execute(statement, marks).first()):
+    # Only the very same audio outranks the path, as when two files swap names.
+    marks = ["audio_hash"] if own else _MISSING_BY
+    return _first_missing(db, marks, vars(tags) | {"names": names(path, tags)}) or own
+
+
+def _first_missing(db: Connection, marks: Iterable[str], values: dict[str, Any]) -> Match | None:
+    for mark in marks:
+        if values[mark] and (row := db.execute(_MISSING_BY[mark], values).first()):
             return Match(*row)
-        if own:  # Only the very same audio outranks the path, as when two files swap names.
-            return own
     return None
 
 
@@ -112,14 +128,13 @@ def release(db: Connection, gone: Sequence[Twin]) -> None:
         # With no signature, whatever the next scan finds at that path is read afresh.
         unsigned = update(files).where(files.c.path == twin.path).values(signature="")
         file_id = db.scalar(unsigned.returning(files.c.id))
-        still_there = update(tracks).where(
-            tracks.c.number == twin.number, tracks.c.file_id == file_id
-        )
-        db.execute(still_there.values(missing=True, sequence=state.advance(db)))
+        _mark_missing(db, tracks.c.number == twin.number, tracks.c.file_id == file_id)
 
 
 def mark_unplayable(db: Connection, file_id: int) -> None:
     """A track whose file no longer holds audio is as good as missing."""
-    if own := own_track(db, file_id):
-        its_track = update(tracks).where(tracks.c.number == own.number)
-        db.execute(its_track.values(missing=True, sequence=state.advance(db)))
+    _mark_missing(db, tracks.c.file_id == file_id)
+
+
+def _mark_missing(db: Connection, *which: ColumnElement[bool]) -> None:
+    db.execute(update(tracks).where(*which).values(missing=True, sequence=state.advance(db)))

@@ -10,6 +10,7 @@ from sqlalchemy import Connection, bindparam, delete, insert, select, update
 from store.ids import new_id
 from store.record.schema import jobs
 
+StageName = Literal["tags", "sound"]
 JobState = Literal["scanning", "indexing", "done", "failed"]
 OPEN: tuple[JobState, ...] = ("scanning", "indexing")
 KEPT_S = 7 * 24 * 3600
@@ -19,7 +20,7 @@ KEPT_S = 7 * 24 * 3600
 class Job:
     id: str
     state: JobState
-    until: str  # The last stage that it waits for.
+    until: StageName  # The last stage that it waits for.
     full: bool  # Whether every file's tags are read again, and every failure is retried.
     error: str | None
 
@@ -29,7 +30,7 @@ _OPEN = _JOBS.where(jobs.c.state.in_(OPEN))
 _BY_ID = _JOBS.where(jobs.c.id == bindparam("id"))
 
 
-def request_scan(db: Connection, until: str, full: bool) -> Job:
+def request_scan(db: Connection, until: StageName, full: bool) -> Job:
     now = time.time()
     db.execute(delete(jobs).where(jobs.c.requested_at < now - KEPT_S, jobs.c.state.not_in(OPEN)))
     job = Job(new_id(), "scanning", until, full, error=None)

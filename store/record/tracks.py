@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import fields
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,6 +11,7 @@ from sqlalchemy import ColumnElement, Connection, Row, bindparam, func, select
 from indexer.models.moods import quadrant
 from store.record.files import shown
 from store.record.schema import albums, files, sounds, tracks
+from store.times import iso_time
 from store.track import PredictedGenre, Track
 
 
@@ -86,7 +86,7 @@ def _numbered(row: Row[*tuple[Any, ...]]) -> tuple[int, Track]:
     raw = dict(zip(_COLUMNS, values, strict=True))
     raw |= {
         "path": raw["path"] and shown(raw["path"]),
-        "added": datetime.fromtimestamp(int(raw["added"]), UTC).isoformat(),
+        "added": iso_time(raw["added"]),
         "stages": ["tags"] if raw["stages"] is None else ["tags", "sound"],
         "predicted_genres": [PredictedGenre(*genre) for genre in raw["predicted_genres"] or ()],
         "sound_tags": raw["sound_tags"] or [],
