@@ -25,9 +25,11 @@ def decoded(raw: bytes) -> str:
     return str(max(readings, key=lambda reading: reading.multi_byte_usage, default=""))
 
 
-def text(raw: str) -> str:
+def text(raw: str, limit: int = MAX_TEXT) -> str:
     """One line, composed, and of a length that a page can show."""
-    line = " ".join(CONTROLS.sub(" ", raw[:MAX_TEXT]).split())
+    if raw.isascii() and raw.isprintable() and "  " not in raw:
+        return raw[:limit].strip()
+    line = " ".join(CONTROLS.sub(" ", raw[:limit]).split())
     return unicodedata.normalize("NFC", line)
 
 
