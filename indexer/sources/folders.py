@@ -5,12 +5,14 @@ Paths are bytes here, as the file system has them, so a name in any encoding sur
 
 import os
 import re
+import zlib
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from indexer.sources.formats import EXTENSIONS
+from indexer.sources.sidecars import Sidecars
 
 # Where file servers and desktops keep thumbnails, snapshots and deleted files.
 SKIPPED = frozenset(
@@ -23,8 +25,9 @@ DISC_FOLDER = re.compile(r"(?:^|[\W_]+)(?:cd|dis[ck])[\W_]*\d+", re.IGNORECASE)
 
 class FoundFile(NamedTuple):
     path: bytes
-    signature: str  # Changes whenever the content may have.
+    signature: str  # Changes whenever the content, or that of a sidecar, may have.
     changed_at: float
+    sidecars: tuple[bytes, ...] = ()  # Names in the same folder.
 
 
 def walk(roots: Iterable[bytes], on_error: Callable[[bytes, OSError], None]) -> Iterator[FoundFile]:
@@ -45,6 +48,7 @@ def walk(roots: Iterable[bytes], on_error: Callable[[bytes, OSError], None]) -> 
             on_error(folder, error)
             continue
         subfolders: list[bytes] = []
+        sidecars = Sidecars(entries)
         for entry in entries:
             if entry.name in SKIPPED or _is_hidden(entry.name):
                 continue
@@ -52,7 +56,10 @@ def walk(roots: Iterable[bytes], on_error: Callable[[bytes, OSError], None]) -> 
                 if entry.is_dir():
                     (pending if entry.is_symlink() else subfolders).append(entry.path)
                 elif entry.name.lower().endswith(SUFFIXES) and entry.is_file():
-                    yield _found(entry.path, entry.stat())
+                    found = FoundFile(entry.path, *_version(entry))
+                    for sidecar in sidecars.of(entry.name):
+                        found = _with_sidecar(found, sidecar)
+                    yield found
             except OSError as error:
                 on_error(entry.path, error)
         pending.extendleft(reversed(subfolders))
@@ -69,7 +76,22 @@ def _is_hidden(name: bytes) -> bool:
     return name.startswith(b".") and not name.startswith(b"..")
 
 
-def _found(path: bytes, status: os.stat_result) -> FoundFile:
+def _version(entry: os.DirEntry[bytes]) -> tuple[str, float]:
+    status = entry.stat()
     # Taggers can keep the size and the modification time, but not the status-change time.
-    signature = f"{status.st_size:x}.{status.st_mtime_ns:x}.{status.st_ctime_ns:x}"
-    return FoundFile(path, signature, status.st_ctime)
+    return f"{status.st_size:x}.{status.st_mtime_ns:x}.{status.st_ctime_ns:x}", status.st_ctime
+
+
+def _with_sidecar(found: FoundFile, sidecar: os.DirEntry[bytes]) -> FoundFile:
+    try:
+        if not sidecar.is_file():
+            return found
+        signature, changed_at = _version(sidecar)
+    except OSError:  # The walk reports it on reaching its entry. The track must not suffer.
+        return found
+    return FoundFile(
+        found.path,
+        f"{found.signature}+{zlib.crc32(sidecar.name):x}.{signature}",
+        max(found.changed_at, changed_at),
+        (*found.sidecars, sidecar.name),
+    )

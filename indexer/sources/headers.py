@@ -13,6 +13,7 @@ import av
 import mediafile as mf
 
 from indexer.audio.decoding import open_audio
+from indexer.sources import loose_tags
 from indexer.sources.formats import MEDIA_TYPES
 from indexer.sources.values import decoded
 
@@ -91,6 +92,7 @@ def from_mediafile(path: Path, container: str) -> Headers | None:
         try:
             media = _MediaFile(BufferedReader(raw))
             values = {name: getattr(media, sources[0]) for name, sources in FIELDS.items()}
+            values |= loose_tags.from_mutagen(media.mgfile)
             cover = media.art
         except MEDIAFILE_ERRORS:
             return None
@@ -120,6 +122,9 @@ def from_ffmpeg(path: Path) -> Headers:
         # Broadcast WAV's description is its title, unless a recorder has filled it with settings.
         if "time_reference" in metadata and "=" not in description:
             metadata.setdefault("title", description)
+        # Outside Ogg, a stream's language is the muxer's default, which is often English.
+        if container.format.name != "ogg" and "language" not in map(str.lower, container.metadata):
+            metadata.pop("language", None)
         pictures = (
             bytes(next(container.demux(stream)))
             for stream in container.streams.video
@@ -135,6 +140,7 @@ def from_ffmpeg(path: Path) -> Headers:
                 name: values[:1]
                 for name, sources in FIELDS.items()
                 if (values := [metadata[key] for key in sources[1:] if metadata.get(key)])
-            },
+            }
+            | loose_tags.from_ffmpeg(metadata),
             cover=next(pictures, None),
         )

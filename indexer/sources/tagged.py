@@ -27,3 +27,8 @@ class Tags:
     musicbrainz_recording_id: str | None
     musicbrainz_release_id: str | None
     musicbrainz_artist_ids: list[str]
+    lyrics: str | None  # As `format_lyrics` writes them.
+    language: str | None  # In English, such as "French".
+    country: str | None  # In English where known, or else as written.
+    archive_number: str | None
+    faults: list[str]  # Why a sidecar could not be used.

@@ -1,14 +1,19 @@
 """The `tags` stage for one file: what it is, how long, and what its tags say."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from indexer.errors import UnreadableAudioError
 from indexer.sources import values
+from indexer.sources.countries import country_name
 from indexer.sources.credits import people
 from indexer.sources.durations import true_duration
 from indexer.sources.headers import Headers, from_ffmpeg, from_mediafile
+from indexer.sources.languages import detect_language, first_language
+from indexer.sources.lyrics import format_lyrics
+from indexer.sources.lyrics_choice import choose_lyrics
 from indexer.sources.payload import find_payload
 from indexer.sources.tagged import Tags
 
@@ -17,7 +22,7 @@ MAX_VALUES = 64  # Of one field. A choir may credit every singer.
 ALSO_FFMPEG = ("aiff", "wav")
 
 
-def read_tags(path: Path) -> Tags:
+def read_tags(path: Path, sidecars: Sequence[bytes] = ()) -> Tags:
     with path.open("rb") as file:
         payload = find_payload(file)
         if not file.seek(0, os.SEEK_END):
@@ -30,6 +35,7 @@ def read_tags(path: Path) -> Tags:
     cleaned = {
         name: list(dict.fromkeys(filter(None, map(values.text, raws[:MAX_VALUES]))))
         for name, raws in headers.fields.items()
+        if name != "lyrics"
     }
 
     def every(name: str) -> list[str]:
@@ -38,6 +44,9 @@ def read_tags(path: Path) -> Tags:
     def first(name: str) -> str:
         return next(iter(every(name)), "")
 
+    lines, faults = choose_lyrics(path.parent, sidecars, headers.fields.get("lyrics", []))
+    sung = "\n".join(line.text for line in lines)
+    country = first("country") or first("release_country")
     return Tags(
         container=headers.container,
         codec=headers.codec,
@@ -61,6 +70,11 @@ def read_tags(path: Path) -> Tags:
         musicbrainz_recording_id=next(iter(values.musicbrainz_ids(every("recording_id"))), None),
         musicbrainz_release_id=next(iter(values.musicbrainz_ids(every("release_id"))), None),
         musicbrainz_artist_ids=values.musicbrainz_ids(every("artist_ids")),
+        lyrics=format_lyrics(lines) or None,
+        language=first_language(every("language")) or detect_language(sung),
+        country=country_name(country) or country or None,
+        archive_number=first("archive_number") or None,
+        faults=faults,
     )
 
 

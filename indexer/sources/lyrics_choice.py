@@ -1,0 +1,51 @@
+"""Chooses a track's lyrics from among its sidecars and tags."""
+
+import os
+import re
+from collections.abc import Sequence
+from itertools import accumulate
+from pathlib import Path
+
+from indexer.sources import values
+from indexer.sources.lyrics import Line, parse_lyrics
+from indexer.sources.sidecars import LYRICS_SUFFIXES, MAX_BYTES, UnusableSidecarError, read_sidecar
+
+MAX_CHARACTERS = 100_000  # Of words kept. The wordiest songs have a tenth of this.
+# What lyrics sites and their downloaders write for a track that has none, or mere ornament.
+PLACEHOLDER = re.compile(
+    r"\W*+(?:(?:this (?:song|track) is (?:an )?)?instrumental(?: track)?|n/a|none"
+    r"|no lyrics(?: found| available)?|(?:lyrics )?not (?:found|available)|.*纯音乐.*)?\W*",
+    re.IGNORECASE,
+)
+
+
+def choose_lyrics(
+    folder: Path, sidecars: Sequence[bytes], embedded: Sequence[str]
+) -> tuple[list[Line], list[str]]:
+    """The first timed lyrics or else the first, sidecars before tags, and any sidecars' faults."""
+    if not sidecars and not embedded:
+        return [], []
+    texts, faults = [], []
+    for suffix in LYRICS_SUFFIXES:
+        for name in (name for name in sidecars if name.lower().endswith(suffix)):
+            try:
+                texts.append(read_sidecar(folder / os.fsdecode(name)))
+            except UnusableSidecarError as error:
+                faults.append(f"{values.text(values.decoded(name))} {error}")
+    candidates = (_capped(parse_lyrics(text[:MAX_BYTES])) for text in (*texts, *embedded))
+    return max(filter(_has_words, candidates), key=_is_timed, default=[]), faults
+
+
+def _capped(lines: list[Line]) -> list[Line]:
+    """A small file can hold many words, by giving a long line many times."""
+    totals = accumulate(len(line.text) for line in lines)
+    return [line for line, total in zip(lines, totals, strict=True) if total <= MAX_CHARACTERS]
+
+
+def _has_words(lines: list[Line]) -> bool:
+    return not all(PLACEHOLDER.fullmatch(line.text) for line in lines)
+
+
+def _is_timed(lines: list[Line]) -> bool:
+    """Not if every time is 0, which is how some tools pass plain lyrics off as LRC."""
+    return any(line.time_s for line in lines)
