@@ -49,12 +49,11 @@ def precision_at_10(pairs: list[tuple[Clip, Description]]) -> float:
     hits = []
     with TemporaryDirectory() as folder:
         index = VectorIndex(Path(folder) / "sound.faiss")
-        index.update([list(enumerate(vectors))], Position("benchmark", VERSION, 1), afresh=True)
+        index.update(enumerate(vectors), Position("benchmark", VERSION, 1), afresh=True)
         for (clip, _), vector in zip(pairs, vectors, strict=True):
-            others = [n for n, (other, _) in enumerate(pairs) if other.artist != clip.artist]
-            hits += [
-                bool(clip.genres & pairs[n][0].genres) for n in index.nearest(vector, 10, others)
-            ]
+            others = np.array([other.artist != clip.artist for other, _ in pairs])
+            near = index.nearest([vector], 10, others)
+            hits += [bool(clip.genres & pairs[n][0].genres) for n in near]
     return float(np.mean(hits))
 
 

@@ -81,11 +81,12 @@ def _kept_running(target: Callable[[], None]) -> Iterator[None]:
 
 
 def _load_app(settings: Settings, examples: Sequence[str]) -> Any:
+    from server.discovery.similar import warm_up
     from server.web import create_app
 
     end_with_parent()
     library = Library(settings.data)
-    library.vectors.position()  # Load it now, not in the first request.
+    warm_up(library)
     return create_app(library, examples)
 
 

@@ -1,49 +1,136 @@
 """What can be searched, counted and sorted. The text index and the parser follow from these."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import lru_cache
+from typing import Literal
 
+from indexer.models.instruments import INSTRUMENTS, VOICES
 from indexer.models.moods import MOODS
-from store.terms import folded
+from indexer.sources import values
+from indexer.sources.countries import country_name
+from indexer.sources.languages import language_name
+from store.terms import folded, terms
 from store.track import Track
 
 # Raise this when a declaration or the text analysis changes, and indexes rebuild themselves.
-VERSION = 1
+VERSION = 2
+
+# Fields of the index that are not declared below, and that no query names directly.
+WORDS = "words"  # Everything that plain words reach.
+CREDITED = "credited"  # Artist and title as one term, in either order.
+LYRICS, STEMS = "lyrics", "stems"
+SEQUENCE = "sequence"  # Of the record, when the track last changed.
+COLUMN = "column."  # Before the key of a catalogue's own column.
+# Spotify's own threshold for instrumentalness, and the same for acousticness.
+LIKELY = 0.5
+DECIMAL = re.compile(r"-?[0-9]{1,15}(?:[.,][0-9]{1,20})?(?:[eE]-[0-9]{1,2})?")
 
 
 @dataclass(frozen=True)
 class TextField:
     values: Callable[[Track], Sequence[str | None]]
-    weight: float = 0  # In a search for plain words. With none, only `name:` reaches the field.
+    plain: bool = False  # Whether plain words reach it, and not only `name:`.
+    whole: bool = False  # Whether it holds names, which `name:=` matches from end to end.
     choices: tuple[str, ...] = ()  # The only values that it takes, if they are few.
+    spell: Callable[[str], str | None] = str  # A typed value as tracks have it, if it makes sense.
+    takes: str = "some text"
+
+
+@dataclass(frozen=True)
+class NumberField:
+    value: Callable[[Track], float | None]
+    example: str
+    unit: Literal["", "year", "seconds"] = ""
+    near: float = 0  # How far a track may be from a single value, which people give rounded.
+
+
+def _scored(track: Track, column: str) -> bool:
+    """Whether a catalogue from Spotify says that the track is this."""
+    cell = track.columns.get(column) or track.columns.get(column.title())
+    return bool(cell) and (own_number(cell) or 0) >= LIKELY
+
+
+def _sounds(track: Track) -> list[str]:
+    return track.sound_tags + ["acoustic"] * _scored(track, "acousticness")
+
+
+def _instruments(track: Track) -> list[str]:
+    return track.instruments or [tag for tag in track.sound_tags if tag in INSTRUMENTS]
+
+
+def _voices(track: Track) -> list[str]:
+    if track.voices:
+        return [_voice(voice) for voice in track.voices] + track.voices
+    heard = [VOICES[tag] for tag in track.sound_tags if tag in VOICES]
+    if track.has_lyrics:
+        return [voice for voice in heard if voice != "none"]
+    return heard + ["none"] * _scored(track, "instrumentalness")
+
+
+def _voice(text: str) -> str:
+    others = {"f": "female", "woman": "female", "m": "male", "man": "male"}
+    return (VOICES | others).get(text.lower(), text)
+
+
+def _key(text: str | None) -> str | None:
+    """As one term, since "F minor" is not part of "F# minor"."""
+    name = values.key(text) if text else None
+    return name and name.replace("#", "sharp").replace(" ", "")
 
 
 TEXT_FIELDS = {
-    "title": TextField(lambda track: [track.title], weight=3),
-    "artist": TextField(lambda track: [track.artist, *track.artists, track.album_artist], weight=3),
-    "album": TextField(lambda track: [track.album], weight=1.5),
-    "composer": TextField(lambda track: [track.composer], weight=1),
-    "genre": TextField(Track.filed_under, weight=0.5),
+    "title": TextField(lambda track: [track.title], plain=True, whole=True),
+    "artist": TextField(
+        lambda track: [track.artist, *track.artists, track.album_artist], plain=True, whole=True
+    ),
+    "album": TextField(lambda track: [track.album], plain=True, whole=True),
+    "composer": TextField(lambda track: [track.composer], plain=True),
+    "genre": TextField(Track.filed_under, plain=True, whole=True),
+    "label": TextField(lambda track: [track.label], plain=True),
+    "archive": TextField(lambda track: [track.archive_number], plain=True),
+    "isrc": TextField(lambda track: [track.isrc], plain=True, spell=values.isrc, takes="an ISRC"),
+    "country": TextField(
+        lambda track: [track.country], plain=True, spell=lambda text: country_name(text) or text
+    ),
+    "language": TextField(
+        lambda track: [track.language], whole=True, spell=lambda text: language_name(text) or text
+    ),
     "mood": TextField(lambda track: [track.mood], choices=MOODS),
+    "sound": TextField(_sounds),
+    "instrument": TextField(_instruments),
+    "voice": TextField(_voices, spell=_voice),
+    "key": TextField(lambda track: [_key(track.key)], spell=_key, takes="a key such as F#m"),
+    "has": TextField(
+        lambda track: ["audio"] * track.has_audio + ["lyrics"] * track.has_lyrics,
+        choices=("audio", "lyrics"),
+    ),
 }
 
-NUMBER_FIELDS: dict[str, Callable[[Track], float | None]] = {
-    "year": lambda track: track.year,
-    "valence": lambda track: track.valence,
-    "arousal": lambda track: track.arousal,
+NUMBER_FIELDS = {
+    "year": NumberField(lambda track: track.year, "1960..1969", unit="year"),
+    "length": NumberField(lambda track: track.duration_s, "2:30..3:00", unit="seconds", near=0.5),
+    "bpm": NumberField(lambda track: track.bpm, "90..120", near=0.5),
+    "valence": NumberField(lambda track: track.valence, "0.6..0.8"),
+    "arousal": NumberField(lambda track: track.arousal, "0.6..0.8"),
+    "popularity": NumberField(lambda track: track.popularity, "50..100"),
 }
+OTHER_NAMES = {"duration": "length", "energy": "arousal", "tempo": "bpm", "decade": "year"}
 
 FACETS: dict[str, Callable[[Track], Sequence[str | None]]] = {
     "genre": Track.filed_under,
     "mood": lambda track: [track.mood],
     "decade": lambda track: [f"{track.year // 10}0s"] if track.year else [],
+    "artist": lambda track: track.artists,
+    "language": lambda track: [track.language],
 }
 
 
 def _in_album(track: Track) -> str:
-    place = f"{track.disc_number or 1:05} {track.track_number or 0:05} {folded(track.title)}"
-    return f"{folded(track.album or '')}\t{track.album_id or ''}\t{place}"
+    place = f"{track.disc_number or 1:05} {track.track_number or 0:05} {folded(track.title):.30}"
+    return f"{folded(track.album or ''):.60}\t{track.album_id or ''}\t{place}"
 
 
 def _mood_strength(track: Track) -> float | None:
@@ -53,16 +140,31 @@ def _mood_strength(track: Track) -> float | None:
     return min(abs(track.valence - 0.5), abs(track.arousal - 0.5))
 
 
-# A track with no value comes last in either direction.
+# A track with no value comes last in either direction. Numbers count to three decimal places.
 TEXT_SORTS: dict[str, Callable[[Track], str | None]] = {
-    "title": lambda track: folded(track.title),
-    "artist": lambda track: track.artist and f"{folded(track.artist)}\t{_in_album(track)}",
+    "title": lambda track: folded(track.title)[:100],
+    "artist": lambda track: track.artist and f"{folded(track.artist):.60}\t{_in_album(track)}",
     "album": lambda track: track.album and _in_album(track),
 }
 NUMBER_SORTS: dict[str, Callable[[Track], float | None]] = {
-    **NUMBER_FIELDS,
-    "length": lambda track: track.duration_s,
-    "added": lambda track: datetime.fromisoformat(track.added).timestamp(),
+    **{name: field.value for name, field in NUMBER_FIELDS.items()},
+    "added": lambda track: datetime.fromisoformat(track.added).timestamp() / 1000,
     "mood": _mood_strength,
 }
 SORTS = (*TEXT_SORTS, *NUMBER_SORTS)
+
+
+def whole_of(field: str) -> str:
+    return f"whole_{field}"
+
+
+@lru_cache(maxsize=4096)
+def column_key(header: str) -> str:
+    """What a query calls a catalogue's own column: "Shelf no." is `shelf_no:` or `shelfno:`."""
+    return "".join(terms(header))
+
+
+@lru_cache(maxsize=1 << 14)
+def own_number(cell: str) -> float | None:
+    found = DECIMAL.fullmatch(cell)
+    return float(cell.replace(",", ".")) if found else None

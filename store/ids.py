@@ -1,14 +1,13 @@
 """Random public ids."""
 
-import secrets
-import string
+import base64
+import os
 
-ALPHABET = string.ascii_letters + string.digits
 # 71 bits: among ten million tracks, a clash has about one chance in sixty million.
 LENGTH = 12
 
 
 def new_id() -> str:
-    number = secrets.randbits(128)
-    base = len(ALPHABET)
-    return "".join(ALPHABET[number // base**place % base] for place in range(LENGTH))
+    # Twice as many characters as needed, since one in 32 is not a letter or a digit.
+    characters = base64.b64encode(os.urandom(LENGTH * 3 // 2)).translate(None, b"+/")
+    return characters[:LENGTH].decode()

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol, TypeVar
@@ -13,11 +13,14 @@ from store.indexes.position import Position
 from store.indexes.tantivy_index import TantivyIndex
 from store.indexes.text import TextIndex
 from store.record import sounds, state, tracks
-from store.record.database import Record
+from store.record.bulk import batches
+from store.record.database import Connection, Record
 
 if TYPE_CHECKING:
+    from store.indexes.masks import Masks
     from store.indexes.vectors import VectorIndex
 
+T = TypeVar("T")
 Change_contra = TypeVar("Change_contra", contravariant=True)
 
 
@@ -38,10 +41,22 @@ class Library:
 
         return VectorIndex(self.folder / "indexes" / "sound.faiss")
 
+    @cached_property
+    def masks(self) -> Masks:
+        from store.indexes.masks import Masks  # And so is NumPy.
+
+        return Masks(self.text)
+
     def text_is_current(self) -> bool:
         with self.record.read() as db:
             now = state.read(db)
         return self.text.position() == Position(now.id, fields.VERSION, now.sequence)
+
+    def text_has_reached(self, sequence: int) -> bool:
+        with self.record.read() as db:
+            asked = Position(state.read(db).id, fields.VERSION, sequence)
+        reached = self.text.position()
+        return reached is not None and asked.leads_to(reached)
 
     def update_indexes(self) -> None:
         """Bring both up to the record. Only the holder of the indexing lock may call this."""
@@ -49,17 +64,32 @@ class Library:
 
         with self.record.read() as db:
             now = state.read(db)
-            # The text index goes last, so that when it is current both are.
-            _follow(
-                self.vectors,
-                Position(now.id, VERSION, now.sequence),
-                partial(sounds.vectors_since, db),
-            )
-            _follow(
-                self.text,
-                Position(now.id, fields.VERSION, now.sequence),
-                partial(tracks.changed_since, db),
-            )
+        # The text index goes last, so that when it is current both are.
+        _follow(
+            self.vectors,
+            Position(now.id, VERSION, now.sequence),
+            partial(self._changed, sounds.vectors, now.sequence),
+        )
+        _follow(
+            self.text,
+            Position(now.id, fields.VERSION, now.sequence),
+            partial(self._changed, tracks.changes, now.sequence),
+        )
+
+    def _changed(
+        self, read: Callable[[Connection, Sequence[int]], list[T]], until: int, since: int
+    ) -> Iterator[T]:
+        """In short transactions: a long one would keep SQLite from emptying its log.
+
+        A track that changes meanwhile is read as it is by then, and again by the next update.
+        """
+        with self.record.read() as db:
+            # A rebuild must hold every track, even one that has just changed.
+            numbers = tracks.changed_between(db, since, until if since else None)
+        for some in batches(numbers):
+            with self.record.read() as db:
+                changes = read(db, some)
+            yield from changes
 
 
 class _Index(Protocol[Change_contra]):

@@ -1,20 +1,20 @@
-"""The query tree. It names fields and terms, and knows no backend."""
+"""The query tree. It names fields and terms, and knows no backend.
 
-from dataclasses import dataclass
-from typing import Literal
+A query only decides which tracks match. Their order is given beside it, as a Sort or a Ranking.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
 class Text:
-    """Terms next to each other, in one field or in any that plain words reach.
+    """Terms next to each other in a field. A single term may have some leeway."""
 
-    A single term may also match as the start of a word, or as that and with a typo. Those matches
-    rank below exact ones.
-    """
-
+    field: str
     terms: tuple[str, ...]
-    field: str | None = None
-    leeway: Literal["none", "prefix", "typo"] = "none"
+    prefix: bool = False
+    typos: int = 0
 
 
 @dataclass(frozen=True)
@@ -34,16 +34,104 @@ class Among:
 
 
 @dataclass(frozen=True)
-class All:
-    """Every clause holds. With none, every track matches."""
+class AllOf:
+    """With no clauses, every track matches."""
 
     clauses: tuple["Query", ...] = ()
 
 
-Query = Text | Range | Among | All
+@dataclass(frozen=True)
+class AnyOf:
+    """With no clauses, no track matches."""
+
+    clauses: tuple["Query", ...] = ()
+    at_least: int = 1
+
+
+@dataclass(frozen=True)
+class Not:
+    clause: "Query"
+
+
+# The next three are as the person typed them. Discovery turns them into the nodes above before an
+# index sees the query.
+
+
+@dataclass(frozen=True)
+class Words:
+    """Plain words, which may be a name, a line of a song or a description."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Sung:
+    """A word or a phrase in the lyrics, in any of its forms."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Like:
+    track_id: str
+
+
+Query = Text | Range | Among | AllOf | AnyOf | Not | Words | Sung | Like
+EVERYTHING, NOTHING = AllOf(), AnyOf()
 
 
 @dataclass(frozen=True)
 class Sort:
     field: str
     descending: bool = False
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """A track earns the points of each query that it matches. Its standing breaks ties.
+
+    No statistics of the library take part, so the order is the same in every backend and does not
+    shift as tracks arrive.
+    """
+
+    points: tuple[tuple[Query, int], ...] = ()
+
+
+Order = Sort | Ranking
+
+
+def all_of(*clauses: Query) -> Query:
+    flat = [
+        each
+        for clause in clauses
+        for each in (clause.clauses if isinstance(clause, AllOf) else [clause])
+    ]
+    return flat[0] if len(flat) == 1 else AllOf(tuple(flat))
+
+
+def any_of(*clauses: Query) -> Query:
+    kept = tuple(dict.fromkeys(clause for clause in clauses if clause != NOTHING))
+    return kept[0] if len(kept) == 1 else AnyOf(kept)
+
+
+def leaves(query: Query) -> Iterator[Query]:
+    """What the query asks for. What it rules out is left out."""
+    if isinstance(query, AllOf | AnyOf):
+        for clause in query.clauses:
+            yield from leaves(clause)
+    elif not isinstance(query, Not):
+        yield query
+
+
+def rewrite(
+    query: Query, wanted: Callable[[Query], Query], ruled_out: Callable[[Query], Query]
+) -> Query:
+    """Replace each leaf, by one function or the other."""
+    match query:
+        case AllOf(clauses):
+            return all_of(*(rewrite(each, wanted, ruled_out) for each in clauses))
+        case AnyOf(clauses):
+            return replace(query, clauses=tuple(rewrite(c, wanted, ruled_out) for c in clauses))
+        case Not(clause):
+            return Not(rewrite(clause, ruled_out, ruled_out))
+    return wanted(query)

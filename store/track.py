@@ -1,6 +1,7 @@
 """A track, as every interface shows it."""
 
 from dataclasses import dataclass
+from typing import Any, Self
 
 from indexer.models.moods import Mood
 
@@ -38,8 +39,13 @@ class Track:
     musicbrainz_recording_id: str | None
     musicbrainz_release_id: str | None
     musicbrainz_artist_ids: list[str]
+    spotify_id: str | None
+    archive_number: str | None
     added: str
     missing: bool
+    has_audio: bool
+    has_lyrics: bool
+    catalogued: bool
     stages: list[str]
     genres: list[str]
     predicted_genres: list[PredictedGenre]
@@ -49,11 +55,26 @@ class Track:
     mood: Mood | None
     bpm: float | None
     key: str | None
+    language: str | None
+    country: str | None
+    instruments: list[str]
+    voices: list[str]
+    popularity: int | None
+    columns: dict[str, str]  # A catalogue's own, by their headers.
     loudness_lufs: float | None = None
     cue_in_s: float | None = None
     cue_out_s: float | None = None
 
+    @classmethod
+    def of(cls, values: dict[str, Any]) -> Self:
+        """Takes over `values`, which has every field. A frozen `__init__` is ten times slower."""
+        track = object.__new__(cls)
+        object.__setattr__(track, "__dict__", values)
+        return track
+
     def filed_under(self) -> list[str]:
         """The genres that find it. A tag outranks a prediction."""
+        if self.genres:
+            return self.genres
         likely = [genre.name for genre in self.predicted_genres if genre.probability >= CONFIDENT]
-        return self.genres or likely[:1]
+        return likely[:1]

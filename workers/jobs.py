@@ -34,7 +34,7 @@ def run_tags(options: Options, task_ids: Sequence[int]) -> None:
     record = _record(options.data)
     with record.read() as db:
         batch = tasks.load(db, task_ids)
-    read, faults = _each(batch, lambda task: read_tags(task.path))
+    read, faults = _each(batch, lambda task: read_tags(task.path, task.sidecars))
     with record.read() as db:
         twins = {
             twin: tags.audio_hash
@@ -48,7 +48,8 @@ def run_tags(options: Options, task_ids: Sequence[int]) -> None:
         for task in _record_faults(db, faults):
             identity.mark_unplayable(db, task.file_id)
         standing = _finish(db, read)
-        tagging.save_tags(db, standing, TAGS.version)
+        if tagging.save_tags(db, standing, TAGS.version):
+            planning.plan_tags(db, TAGS.version)
         planning.plan_sound(db, SOUND.version, [task.file_id for task, _ in standing])
 
 

@@ -31,8 +31,9 @@ def is_held(library: Library) -> bool:
         return not ours
 
 
-def catch_up(library: Library) -> None:
-    """Repair the indexes, as after a crash, unless the holder of the lock is seeing to them."""
+def catch_up(library: Library) -> bool:
+    """Bring the indexes up, unless the holder of the lock is seeing to them. Says if it did."""
     with try_lock(library) as ours:
         if ours:
             library.update_indexes()
+        return ours

@@ -24,7 +24,7 @@ def scan(record: Record, requested: bool, full: bool = False) -> None:
     nothing_can_have_moved = not unseen
     unreadable: dict[str, str] = {}
     new: list[FoundFile] = []
-    changed: dict[int, str] = {}
+    changed: dict[int, FoundFile] = {}
     returned: list[int] = []
 
     def note(path: bytes, error: OSError) -> None:
@@ -44,7 +44,7 @@ def scan(record: Record, requested: bool, full: bool = False) -> None:
                 new = []
             continue
         if full or known.signature != found.signature:
-            changed[known.id] = found.signature
+            changed[known.id] = found
         if known.missing:
             returned.append(known.id)
 

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from indexer.arrays import Floats
+from indexer.models.instruments import INSTRUMENTS
 
 MSD_WORDS = {
     **{
@@ -25,13 +26,7 @@ MSD_WORDS = {
     "punk": ("punk",),
 }
 MTT_WORDS = {
-    **{
-        word: (word,)
-        for word in (
-            *("cello", "drums", "flute", "guitar", "harp", "harpsichord", "piano", "sitar"),
-            *("strings", "synth", "violin", "opera", "techno", "fast", "slow"),
-        )
-    },
+    **{word: (word,) for word in (*INSTRUMENTS, "opera", "techno", "fast", "slow")},
     "choir": ("choir", "choral"),
     "male vocals": ("male", "man", "male vocal", "male voice"),
     "soft": ("soft", "quiet"),

@@ -1,19 +1,23 @@
-"""Folders, scans, pausing and keys."""
+"""Folders, scans, imports, pausing and keys."""
 
 from dataclasses import dataclass
 from pathlib import Path
 
-from flask import Response
+from flask import Response, request
 from pydantic import BaseModel, ConfigDict, Field
 
+from indexer.errors import InvalidInputError
 from server.api.contract import replies, sends
 from server.api.guards import blueprint
 from server.context import library
-from server.discovery import management
+from server.discovery import importing, management
 from server.discovery.management import Progress, Status
 from server.listeners import access
 from store.record.accounts import Role
 from store.record.jobs import Job
+from workers.importing import mapping_of
+
+MAX_UPLOAD_BYTES = 8 << 30  # A million tracks with their vectors take a quarter of it.
 
 routes = blueprint("admin", needs="admin")
 
@@ -24,6 +28,11 @@ class Body(BaseModel):
 
 class ScanRequest(Body):
     full: bool = Field(False, description="Read every file's tags again, and retry every failure")
+
+
+class ImportRequest(Body):
+    map: str = Field("", description="`HEADER=FIELD`, for a header that is unknown. May repeat.")
+    dry_run: bool = Field(False, description="Change nothing, and list the doubtful joins")
 
 
 class Folder(Body):
@@ -60,6 +69,25 @@ def scan(given: ScanRequest) -> Job:
 def job(id: str) -> Job:
     """How a job stands"""
     return management.get_job(library(), id)
+
+
+@routes.post("/imports")
+@routes.input(ImportRequest, location="query", arg_name="given")
+@replies(routes, importing.Import, 202)
+def start_import(given: ImportRequest) -> importing.Import:
+    """Import a catalogue table, which is the request's body"""
+    request.max_content_length = MAX_UPLOAD_BYTES
+    if request.mimetype == "multipart/form-data":
+        raise InvalidInputError("Send the file itself as the body, as `curl --data-binary` does.")
+    mapping = mapping_of(request.args.getlist("map"))
+    return importing.start(library(), request.stream, mapping, given.dry_run)
+
+
+@routes.get("/imports/<id>")
+@replies(routes, importing.Import)
+def get_import(id: str) -> importing.Import:
+    """How an import stands, with its bad rows and doubtful joins"""
+    return importing.get(library(), id)
 
 
 @routes.post("/folders")

@@ -1,9 +1,6 @@
 """Searching, browsing and playing."""
 
-from collections.abc import Iterator
-from itertools import islice
-
-from flask import Response, request, send_file
+from flask import Response, request, send_file, url_for
 from pydantic import BaseModel, Field
 from werkzeug.wsgi import FileWrapper
 
@@ -12,24 +9,35 @@ from server.api.contract import replies, sends
 from server.api.guards import blueprint, is_admin
 from server.api.streams import as_stream
 from server.context import library
-from server.discovery import browsing, lookup, management, search, similar
-from server.discovery.replies import to_json
+from server.discovery import browsing, exporting, lookup, management, search, similar, suggesting
 from store.fields import SORTS
 from store.track import Track
 
-# Each piece of a streamed reply is a call from the server into Python, so they are large.
+# Each piece of a streamed reply is a call from the server into Python, so it is large.
 AUDIO_BLOCK_BYTES = 256 << 10
-EXPORT_BLOCK_TRACKS = 200
 COVER_CACHE_S = 3600
 
 routes = blueprint("music", needs="listener")
 
 
-class SearchParameters(BaseModel):
+class Selection(BaseModel):
     q: str = Field("", description="Words and fields, such as `simone mood:sad year:1960..1969`")
+    sort: str = Field("", description=f"One of {', '.join(SORTS)}. A leading `-` reverses it.")
+
+
+class SearchParameters(Selection):
     limit: int = Field(search.DEFAULT_LIMIT, ge=0, le=search.MAX_LIMIT)
     offset: int = Field(0, ge=0)
-    sort: str = Field("", description=f"One of {', '.join(SORTS)}. A leading `-` reverses it.")
+
+
+class ExportParameters(Selection):
+    format: exporting.Format = "jsonl"
+    vectors: bool = Field(False, description="Add the sound vectors and the lyrics, for an import")
+
+
+class SuggestParameters(BaseModel):
+    q: str = Field("", max_length=suggesting.MAX_CHARACTERS, description="What is typed so far")
+    limit: int = Field(suggesting.DEFAULT_LIMIT, ge=1, le=suggesting.MAX_LIMIT)
 
 
 class SimilarParameters(BaseModel):
@@ -44,6 +52,14 @@ class SimilarParameters(BaseModel):
 def search_tracks(given: SearchParameters) -> search.Results:
     """Search the library"""
     return search.search(library(), given.q, given.limit, given.offset, given.sort)
+
+
+@routes.get("/suggest")
+@routes.input(SuggestParameters, location="query", arg_name="given")
+@replies(routes, suggesting.Suggestions)
+def suggest(given: SuggestParameters) -> suggesting.Suggestions:
+    """Artists, genres, albums and titles for a half-typed name"""
+    return suggesting.suggest(library(), given.q, given.limit)
 
 
 @routes.get("/tracks/<id>")
@@ -78,6 +94,13 @@ def audio(id: str) -> Response:
     return as_stream(response)
 
 
+@routes.get("/tracks/<id>/lyrics")
+@replies(routes, lookup.Lyrics)
+def lyrics(id: str) -> lookup.Lyrics:
+    """The track's lyrics, line by line"""
+    return lookup.lyrics(library(), id)
+
+
 @routes.get("/tracks/<id>/cover")
 @sends(routes, 200, media_type="image/*")
 def cover(id: str) -> Response:
@@ -110,13 +133,14 @@ def progress() -> management.Progress:
 
 
 @routes.get("/export")
-@sends(routes, 200, media_type="application/x-ndjson")
-def export() -> Response:
-    """Every track, one to a line"""
-    tracks, with_paths = lookup.every_track(library()), is_admin()
-
-    def blocks() -> Iterator[str]:
-        while some := list(islice(tracks, EXPORT_BLOCK_TRACKS)):
-            yield "".join(to_json(each, with_paths) + "\n" for each in some)
-
-    return as_stream(Response(blocks(), mimetype="application/x-ndjson"))
+@routes.input(ExportParameters, location="query", arg_name="given")
+@sends(routes, 200, media_type="*/*")
+def export(given: ExportParameters) -> Response:
+    """Every track or a search's results, as JSON Lines, JSON, CSV or M3U8"""
+    before, _, after = url_for(".audio", id="ID", _external=True).rpartition("ID")
+    audio_url = None if is_admin() else lambda track_id: before + track_id + after
+    asked = exporting.Export(given.format, given.q, given.sort, given.vectors, audio_url)
+    response = Response(exporting.export(library(), asked))
+    response.mimetype = exporting.MEDIA_TYPES[given.format]
+    response.headers["Content-Disposition"] = f'attachment; filename="tracks.{given.format}"'
+    return as_stream(response)

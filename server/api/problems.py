@@ -59,6 +59,6 @@ def _validation(error: HTTPError) -> Response:
 
 
 def _problem(status: int, detail: str) -> Response:
+    detail = detail.encode(errors="replace").decode()  # It may quote a path that is not UTF-8.
     problem = Problem("about:blank", HTTPStatus(status).phrase, status, detail)
-    body = to_json(problem, with_paths=False).encode(errors="replace")
-    return Response(body, status, mimetype=MEDIA_TYPE)
+    return Response(to_json(problem, with_paths=False), status, mimetype=MEDIA_TYPE)

@@ -1,23 +1,28 @@
 """search, similar and export."""
 
+import re
+import sys
 from typing import Annotated
 
 import typer
 
 from server.cli.invocation import open_for_search, open_library
 from server.cli.output import counted, print_json, print_tracks, say
-from server.discovery import lookup
+from server.discovery import exporting, lookup
 from server.discovery import search as searching
 from server.discovery import similar as similarity
 from store.fields import SORTS
 
 app = typer.Typer()
 
+NEGATIONS_ARE_NOT_OPTIONS = {"ignore_unknown_options": True}
+UNQUOTED = re.compile(r'(-?\w+:=?)([^:"(]* [^:"]*)')
+SortBy = Annotated[str, typer.Option(help=f"{', '.join(SORTS)}. A leading - reverses.")]
 Limit = Annotated[int, typer.Option(help="The most tracks to print.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the API's reply.")]
 
 
-@app.command()
+@app.command(context_settings=NEGATIONS_ARE_NOT_OPTIONS)
 def search(
     context: typer.Context,
     query: Annotated[
@@ -25,17 +30,22 @@ def search(
     ],
     limit: Limit = searching.DEFAULT_LIMIT,
     offset: Annotated[int, typer.Option(help="How many to skip.")] = 0,
-    sort: Annotated[str, typer.Option(help=f"{', '.join(SORTS)}. A leading - reverses.")] = "",
+    sort: SortBy = "",
     as_json: AsJson = False,
 ) -> None:
-    """Find tracks by words, artist, genre, mood or year."""
+    """Find tracks by name, by a line of the lyrics, by a description or by fields."""
     results = searching.search(open_for_search(context), _joined(query), limit, offset, sort)
     if as_json:
         print_json(results)
         return
     print_tracks(results.tracks)
     shown = f"{len(results.tracks)} of " if len(results.tracks) < results.total else ""
-    say(" ".join([f"{shown}{counted(results.total, 'track')}.", *results.notes]))
+    notes = [f"{shown}{counted(results.total, 'track')}.", *results.notes]
+    if described := [each for each in results.reading if each.kind == "description"]:
+        notes.append("Read " + ", ".join(f"“{r.text}” as {r.query}" for r in described) + ".")
+    if results.did_you_mean:
+        notes.append(f"Did you mean “{results.did_you_mean}”?")
+    say(" ".join(notes))
 
 
 @app.command()
@@ -51,7 +61,7 @@ def similar(
 ) -> None:
     """Find tracks that sound like one."""
     library = open_for_search(context, by_sound=True)
-    seed = lookup.get_track(library, lookup.resolve(library, _joined(track)))
+    seed = lookup.get_track(library, searching.resolve(library, _joined(track)))
     results = similarity.similar(library, seed.id, limit, only, variety)
     if as_json:
         print_json(results)
@@ -64,19 +74,31 @@ def similar(
     print_tracks(results.tracks)
 
 
-@app.command()
-def export(context: typer.Context) -> None:
-    """Print every track as JSON, one to a line."""
-    for track in lookup.every_track(open_library(context)):
-        print_json(track)
+@app.command(context_settings=NEGATIONS_ARE_NOT_OPTIONS)
+def export(
+    context: typer.Context,
+    query: Annotated[list[str] | None, typer.Argument(help="Only the tracks that match.")] = None,
+    form: Annotated[
+        exporting.Format, typer.Option("--format", help="How to write them.")
+    ] = "jsonl",
+    sort: SortBy = "",
+    vectors: Annotated[
+        bool, typer.Option("--vectors", help="Add the sound vectors and the lyrics, for `import`.")
+    ] = False,
+) -> None:
+    """Print every track, or a search's results: as JSON, one to a line, or as CSV or M3U8."""
+    asked = exporting.Export(form, _joined(query or []), sort, vectors)
+    library = open_for_search(context) if query or sort else open_library(context)
+    sys.stdout.buffer.writelines(exporting.export(library, asked))
 
 
 def _joined(arguments: list[str]) -> str:
     """Puts back the quotes that the shell took from `search mood:sad artist:"nina simone"`."""
+    if mistyped := [each for each in arguments if re.fullmatch(r"--[a-z]\S*", each)]:
+        raise typer.BadParameter(f"There is no option {mistyped[0]}.")
     if len(arguments) == 1:
         return arguments[0]
     return " ".join(
-        f'{name}:"{value}"' if name.isalpha() and " " in value and not {*value} & {*':"'} else part
+        f'{found[1]}"{found[2]}"' if (found := UNQUOTED.fullmatch(part)) else part
         for part in arguments
-        for name, _, value in [part.partition(":")]
     )

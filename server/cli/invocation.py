@@ -39,6 +39,6 @@ def open_for_search(context: typer.Context, by_sound: bool = False) -> Library:
     library = open_library(context)
     if not library.text_is_current() or (by_sound and library.vectors.position() is None):
         lock.catch_up(library)
-    if not management.has_folders(library):
+    if management.is_new(library):
         say(f"The library in {library.folder} has no folders. Add one: audiowords index FOLDER")
     return library

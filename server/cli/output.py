@@ -5,11 +5,12 @@ import sys
 from collections.abc import Sequence
 
 from server.discovery.replies import to_json
+from server.discovery.search import LyricHit
 from store.record.tasks import Failure
 from store.track import Track
 
 CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
-HEADINGS = ("Id", "Title", "Artist", "Album", "Year", "Length", "Mood")
+HEADINGS: tuple[str, ...] = ("Id", "Title", "Artist", "Album", "Year", "Length", "Mood")
 
 
 def say(message: str) -> None:
@@ -30,20 +31,24 @@ def failure_line(failure: Failure) -> str:
 
 
 def print_json(reply: object) -> None:
-    print(to_json(reply, with_paths=True))
+    print(to_json(reply, with_paths=True).decode())
 
 
 def print_tracks(tracks: Sequence[Track]) -> None:
     """A table on a terminal, and tab-separated lines in a pipe."""
     rows = [_cells(track) for track in tracks]
+    headings = HEADINGS
+    if any(isinstance(track, LyricHit) for track in tracks):
+        headings = (*HEADINGS, "Line")
+        rows = [[*row, _line(track)] for row, track in zip(rows, tracks, strict=True)]
     if not sys.stdout.isatty():
         sys.stdout.writelines("\t".join(row) + "\n" for row in rows)
     elif rows:
         from rich.console import Console
         from rich.table import Column, Table
 
-        names = {"Title", "Artist", "Album"}
-        columns = (Column(heading, no_wrap=heading not in names) for heading in HEADINGS)
+        names = {"Title", "Artist", "Album", "Line"}
+        columns = (Column(heading, no_wrap=heading not in names) for heading in headings)
         table = Table(*columns, box=None, pad_edge=False)
         for row in rows:
             table.add_row(*row)
@@ -51,6 +56,17 @@ def print_tracks(tracks: Sequence[Track]) -> None:
 
 
 def _cells(track: Track) -> list[str]:
-    length = track.duration_s and "{}:{:02}".format(*divmod(round(track.duration_s), 60))
+    length = track.duration_s and _clock(round(track.duration_s))
     cells = (track.id, track.title, track.artist, track.album, track.year, length, track.mood)
     return [str(cell or "") for cell in cells]
+
+
+def _line(track: Track) -> str:
+    if not isinstance(track, LyricHit) or track.line is None:
+        return ""
+    time_s = track.line.time_s
+    return track.line.text if time_s is None else f"[{_clock(int(time_s))}] {track.line.text}"
+
+
+def _clock(seconds: int) -> str:
+    return "{}:{:02}".format(*divmod(seconds, 60))

@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 
 from indexer.models.moods import MOODS
+from server.discovery.clauses import spelled
+from server.discovery.facets import merge_spellings
 from server.discovery.parser import parse
-from server.discovery.search import merge_spellings
 from store.library import Library
-from store.query import All
+from store.query import EVERYTHING
 
 MAX_GENRES = 1000
 
@@ -34,12 +35,11 @@ def moods(library: Library) -> Moods:
 
 def genres(library: Library) -> Genres:
     """Largest first. "Rock" counts "Hard Rock" too, since its query finds both."""
-    counts = merge_spellings(library.text.facets(All(), MAX_GENRES)["genre"])
-    shelves = [_shelf(library, "genre", count.value) for count in counts]
+    counts = merge_spellings(library.text.facets(EVERYTHING, ["genre"], MAX_GENRES)["genre"])
+    shelves = [_shelf(library, "genre", name) for name, _ in counts]
     return Genres(sorted(shelves, key=lambda shelf: -shelf.count))
 
 
 def _shelf(library: Library, field: str, name: str) -> Shelf:
-    value = name[:200].translate(str.maketrans('"“”', "   "))
-    query = f"{field}:{value}" if value.isalnum() else f'{field}:"{value}"'
-    return Shelf(name, library.text.search(parse(query).query, limit=0).total, query)
+    query = spelled(field, name)
+    return Shelf(name, library.text.count(parse(query).query), query)

@@ -1,14 +1,14 @@
-"""Finds one track, its audio and its cover."""
+"""Finds one track, its audio, its lyrics and its cover."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from indexer.errors import NotFoundError, UnreadableAudioError
-from server.discovery.search import search
+from indexer.sources.lyrics import Line, parse_lyrics
 from store.library import Library
 from store.record import tasks, tracks
 from store.record.database import Connection
@@ -19,8 +19,14 @@ if TYPE_CHECKING:
     from indexer.sources.covers import Cover
 
 
+@dataclass(frozen=True)
+class Lyrics:
+    language: str | None
+    lines: list[Line]
+
+
 def number_of(db: Connection, track_id: str) -> int:
-    number = tracks.number_by_id(db, track_id) if track_id.isalnum() else None
+    number = tracks.numbers_by_id(db, [track_id]).get(track_id) if track_id.isalnum() else None
     if number is None:
         raise NotFoundError(f"There is no track with the id {track_id!r}.")
     return number
@@ -37,31 +43,34 @@ def get_track(library: Library, track_id: str) -> Track:
     return track
 
 
-def resolve(library: Library, name: str) -> str:
-    """The id of the track that an id, a path or a query names."""
+def by_id_or_path(library: Library, name: str) -> str | None:
+    """The id of the track that a name stands for, unless it is a query."""
     path = Path(os.path.abspath(name))
     with library.record.read() as db:
-        if name.isalnum() and tracks.number_by_id(db, name) is not None:
+        if name.isalnum() and tracks.numbers_by_id(db, [name]):
             return name
         for spelling in (path, Path(os.path.realpath(path))):
             if (number := tracks.number_by_path(db, spelling)) is not None:
                 return tracks.load(db, [number])[number].id
     if os.path.isfile(path):
         raise NotFoundError(f"{path} is not in the library. Index its folder first.")
-    if name.strip() and (found := search(library, name, limit=1).tracks):
-        return found[0].id
-    raise NotFoundError(f"No track has the id or path {name!r}, or matches it as a query.")
+    return None
 
 
-def every_track(library: Library) -> Iterator[Track]:
-    """Missing ones too."""
+def lyrics(library: Library, track_id: str) -> Lyrics:
     with library.record.read() as db:
-        yield from tracks.every_track(db)
+        number = number_of(db, track_id)
+        track, sung = tracks.load(db, [number])[number], tracks.lyrics_of(db, [number])
+    if not sung:
+        raise NotFoundError("The track has no lyrics.")
+    return Lyrics(track.language, parse_lyrics(sung[number]))
 
 
 def audio_source(library: Library, track_id: str) -> Source:
     with library.record.read() as db:
-        source = tracks.source(db, number_of(db, track_id))
+        source = tracks.source(db, number := number_of(db, track_id))
+        if source is None and "tags" not in tracks.load(db, [number])[number].stages:
+            raise NotFoundError("The track has no audio here: only a catalogue knows it.")
     if source is None or not (os.path.isfile(source.path) and os.access(source.path, os.R_OK)):
         raise NotFoundError("The track's file is missing or unreadable. Is its drive connected?")
     return source

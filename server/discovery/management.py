@@ -44,13 +44,13 @@ class Status(Progress):
 
 def progress(library: Library) -> Progress:
     with library.record.read() as db:
-        now, counts = state.read(db), tracks.count_by_missing(db)
+        now, counts = state.read(db), tracks.counts(db)
         scanning = any(job.state == "scanning" for job in jobs.open_jobs(db))
         stages = [
             _stage_progress(db, TAGS.name, total=files.count_present(db)),
-            _stage_progress(db, SOUND.name, total=counts[False]),
+            _stage_progress(db, SOUND.name, total=counts.with_audio),
         ]
-    facts = counts[False], counts[True], stages
+    facts = counts.tracks, counts.missing, stages
     if now.paused:
         return Progress("paused", *facts)
     if not scanning and not any(stage.pending for stage in stages):
@@ -64,7 +64,8 @@ def progress(library: Library) -> Progress:
 
 def status(library: Library) -> Status:
     with library.record.read() as db:
-        now, folders, failed = state.read(db), files.list_folders(db), tasks.failures(db)
+        now, folders = state.read(db), files.list_folders(db)
+        failed = tasks.failures(db) + tasks.sidecar_failures(db)
     unreadable = [Failure(path, "scan", reason) for path, reason in now.unreadable.items()]
     return Status(
         **vars(progress(library)),
@@ -129,6 +130,11 @@ def is_paused(library: Library) -> bool:
 def has_folders(library: Library) -> bool:
     with library.record.read() as db:
         return bool(files.list_folders(db))
+
+
+def is_new(library: Library) -> bool:
+    with library.record.read() as db:
+        return not (state.read(db).sequence or files.list_folders(db))
 
 
 def _stage_progress(db: Connection, stage: str, total: int) -> StageProgress:

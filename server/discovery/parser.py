@@ -1,96 +1,176 @@
-"""Reads what a person typed into a query tree. What is not valid syntax is searched as text."""
+"""Reads what a person typed into a query tree. What is not valid syntax is searched as text.
+
+    query   = all ("OR" all)*
+    all     = clause+
+    clause  = ["-" | "NOT"] [field ":"] (word | '"' phrase '"' | "(" query ")")
+
+A first pass turns each bracket and operator that has no place in this into a word, so the second
+cannot fail.
+"""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
 
 from indexer.errors import InvalidInputError
-from store.fields import NUMBER_FIELDS, SORTS, TEXT_FIELDS
-from store.query import All, Query, Range, Sort, Text
+from server.discovery import clauses
+from store import fields
+from store.query import EVERYTHING, AnyOf, Not, Query, Sort, Text, Words, all_of
 from store.terms import name_terms, terms
 
-MAX_CHARACTERS = 1000
-MAX_CLAUSES = 64
-# An optional field name, then a quoted phrase or a run without spaces.
-CLAUSE = re.compile(r'(?:([A-Za-z]+):)?(?:["“„]([^"“”]*)["”“]|(\S+))')
-NUMBER = r"([0-9]{1,9}(?:\.[0-9]{1,9})?|\.[0-9]{1,9})"
-RANGE = re.compile(rf"{NUMBER}?(?:\.\.|-|–){NUMBER}?")
-DECADE = re.compile(r"([0-9]{3}0)'?s", re.IGNORECASE)
+MAX_CHARACTERS, MAX_TOKENS, MAX_DEPTH = 2000, 200, 16
+TOKEN = re.compile(
+    r"""(?P<close>\))
+      | (?P<minus>(?<![^\s(])-(?=[\w"“„(])(?![^\s:]*-(?:[\s)]|$)))?  # But "-M-" is a name.
+        (?:(?P<name>[^\W\d]\w*):(?P<exact>=)?(?=[^\s)]))?
+        (?:(?P<open>\()|["“„](?P<phrase>[^"“”]*)["”“]|(?P<word>[^\s()]+))""",
+    re.VERBOSE,
+)
+
+
+class Token(NamedTuple):
+    kind: Literal["word", "phrase", "open", "close", "OR", "AND", "NOT"]
+    source: str
+    value: str = ""
+    name: str = ""
+    exact: bool = False
+    negated: bool = False
 
 
 @dataclass(frozen=True)
+class Reading:
+    """How one part of a query was understood."""
+
+    text: str
+    kind: Literal["words", "phrase", "field", "description"]
+    query: str
+
+
+@dataclass
 class Parsed:
-    query: All
-    notes: list[str]  # Where the text was not read as its author probably meant.
+    query: Query = EVERYTHING
+    sort: Sort | None = None
+    reading: list[Reading] = field(default_factory=list)  # Of all but the plain words.
+    notes: list[str] = field(default_factory=list)  # Where the text may have been meant otherwise.
 
 
-def parse(text: str) -> Parsed:
+def parse(text: str, columns: Collection[str] = ()) -> Parsed:
+    """`columns` are the keys of the catalogues' own columns, which are fields too."""
     if len(text) > MAX_CHARACTERS:
-        raise InvalidInputError(f"A query can have {MAX_CHARACTERS} characters at most.")
+        raise InvalidInputError(f"A query can have {MAX_CHARACTERS:,} characters at most.")
     text = text.encode(errors="replace").decode()  # A terminal can hand over lone surrogates.
-    clauses: list[Query] = []
-    marks: list[str] = []
-    notes = []
-    for found in CLAUSE.finditer(text):
-        name, value = (found[1] or "").lower(), found[2] or found[3] or ""
-        if name in TEXT_FIELDS or name in NUMBER_FIELDS:
-            if clause := _field(name, value):
-                clauses.append(clause)
-                continue
-            notes.append(f"{name}: takes {_expected(name)}, so {found[0]} was searched as text.")
-        elif value.endswith(":") and value[:-1].lower() in TEXT_FIELDS | NUMBER_FIELDS:
-            notes.append(
-                f"{value} was searched as text. For the field, leave out the space after it."
-            )
-        if words := _words(found[0], quoted=found[2] is not None):
-            clauses += words
-        else:
-            marks += [value] if value.strip() else []
-    if not clauses:  # Punctuation alone may be a name, such as "!!!".
-        clauses = [Text(name_terms(mark)) for mark in marks]
-    if len(clauses) > MAX_CLAUSES:
-        raise InvalidInputError(f"A query can have {MAX_CLAUSES} words and fields at most.")
-    return Parsed(All(tuple(clauses)), notes)
+    tokens = [each for found in TOKEN.finditer(text) for each in _tokens(found, columns)]
+    if len(tokens) > MAX_TOKENS:
+        raise InvalidInputError(f"A query can have {MAX_TOKENS} words and fields at most.")
+    parser = _Parser(_with_sound_operators(_with_paired_brackets(tokens)), columns)
+    parser.parsed.query = parser.any(None)
+    return parser.parsed
 
 
-def parse_sort(text: str) -> Sort:
-    name = text.lower().removeprefix("-")
-    if name not in SORTS:
-        raise InvalidInputError(f"Cannot sort by {text!r}. Use {', '.join(SORTS)}; - reverses.")
-    return Sort(name, descending=text.startswith("-"))
+def _tokens(found: re.Match[str], columns: Collection[str]) -> list[Token]:
+    source, negated = found[0], bool(found["minus"])
+    if source in ("OR", "AND", "NOT"):
+        return [Token(source, source, source)]  # type: ignore[arg-type]
+    if found["close"]:
+        return [Token("close", source)]
+    name = clauses.field_named(found["name"], columns) if found["name"] else ""
+    kind: Literal["open", "phrase", "word"] = found.lastgroup  # type: ignore[assignment]
+    token = Token(kind, source, found[kind], name or "", bool(found["exact"]), negated)
+    if name is None and kind == "word":  # As in "Re:Stacks" or "10:15".
+        return [token._replace(value=source[negated:])]
+    return [token] if name is not None else [_word(found["name"]), token._replace(negated=False)]
 
 
-def _words(text: str, quoted: bool) -> list[Query]:
-    found = terms(text)
-    if found == ("and",) and "&" in text and not quoted:
-        return []  # "A & B" should also find "A feat. B".
-    if quoted or not "".join(found).isascii():  # CJK characters mean nothing apart.
-        return [Text(found)] if found else []
-    return [Text((term,), leeway="prefix") for term in found]
+def _word(source: str) -> Token:
+    return Token("word", source, source)
 
 
-def _field(name: str, value: str) -> Query | None:
-    if name in NUMBER_FIELDS:
-        return _range(name, value.strip())
-    found, choices = name_terms(value), TEXT_FIELDS[name].choices
-    if not found or (choices and " ".join(found) not in choices):
-        return None
-    return Text(found, name)
+def _with_paired_brackets(tokens: list[Token]) -> list[Token]:
+    opened: list[int] = []
+    stray: list[int] = []
+    for place, token in enumerate(tokens):
+        if token.kind == "open":
+            opened.append(place)
+        elif token.kind == "close":
+            start = opened.pop() if opened else None
+            if start is None or start == place - 1:
+                stray += [place] if start is None else [start, place]
+            elif len(opened) >= MAX_DEPTH:
+                raise InvalidInputError(f"A query can have brackets {MAX_DEPTH} deep at most.")
+    stray += opened
+    return [_word(token.source) if place in stray else token for place, token in enumerate(tokens)]
 
 
-def _range(name: str, value: str) -> Range | None:
-    if re.fullmatch(NUMBER, value):
-        return Range(name, float(value), float(value))
-    if name == "year" and (decade := DECADE.fullmatch(value)):
-        return Range(name, int(decade[1]), int(decade[1]) + 9)
-    if not (found := RANGE.fullmatch(value)) or not any(found.groups()):
-        return None
-    low, high = (float(end) if end else None for end in found.groups())
-    if low is not None and high is not None and low > high:
-        low, high = high, low
-    return Range(name, low, high)
+def _with_sound_operators(tokens: list[Token]) -> list[Token]:
+    sound: list[Token] = []
+    for token, following in zip(tokens, [*tokens[1:], Token("close", "")], strict=False):
+        fits = following.kind not in ("close", "OR", "AND")
+        if token.kind in ("OR", "AND"):
+            fits &= bool(sound) and sound[-1].kind in ("word", "phrase", "close")
+        elif token.kind == "NOT":
+            fits &= not following.source.isupper()  # "I'M NOT OKAY" is a title in capitals.
+        sound.append(token if fits or not token.kind.isupper() else _word(token.source))
+    return sound
 
 
-def _expected(name: str) -> str:
-    if name in NUMBER_FIELDS:
-        return "a number or a range such as " + ("1960..1969" if name == "year" else "0.6..0.8")
-    return ", ".join(TEXT_FIELDS[name].choices) or "some text"
+class _Parser:
+    def __init__(self, tokens: list[Token], columns: Collection[str]) -> None:
+        self._left, self._columns = tokens[::-1], columns
+        self.parsed = Parsed()
+
+    def any(self, group: Token | None) -> Query:
+        """`group` is the bracket whose field applies, as in `genre:(jazz OR soul)`."""
+        options = [self._all(group)]
+        while self._left and self._left.pop().kind == "OR":
+            options.append(self._all(group))
+        return options[0] if len(options) == 1 else AnyOf(tuple(options))
+
+    def _all(self, group: Token | None) -> Query:
+        found = []
+        while self._left and self._left[-1].kind not in ("OR", "close"):
+            if self._left[-1].kind == "AND":
+                self._left.pop()
+            found.append(self._clause(group))
+        flat = all_of(*found)
+        every = getattr(flat, "clauses", [flat]) if not isinstance(flat, AnyOf) else [flat]
+        # Plain words are read together, as one name or one description.
+        words = " ".join(each.text for each in every if isinstance(each, Words))
+        others = [each for each in every if not isinstance(each, Words)]
+        beside_others = others and not terms(words)  # Punctuation alone is then not a name.
+        return all_of(*([Words(words)] if words and not beside_others else []), *others)
+
+    def _clause(self, group: Token | None) -> Query:
+        token = self._left.pop()
+        if token.kind == "NOT":
+            return Not(self._clause(group))
+        if group and not token.name:
+            token = token._replace(name=group.name, exact=group.exact)
+        query = (
+            self.any(token if token.name else None) if token.kind == "open" else self._leaf(token)
+        )
+        return Not(query) if token.negated and query != EVERYTHING else query
+
+    def _leaf(self, token: Token) -> Query:
+        if token.name == "sort":
+            self.parsed.sort = clauses.parse_sort(token.value)
+            return self._read(token, "field", EVERYTHING)
+        if token.name:
+            if clause := clauses.field_clause(token.name, token.value, token.exact):
+                return self._read(token, "field", clause)
+            takes = f"{token.name}: takes {clauses.expected(token.name)}"
+            self.parsed.notes.append(f"{takes}, so {token.source} was searched as text.")
+            return Words(token.source[token.negated :])
+        if token.kind == "phrase" and (found := name_terms(token.value)):
+            return self._read(token, "phrase", Text(fields.WORDS, found))
+        if token.value.endswith(":") and clauses.field_named(token.value[:-1], self._columns):
+            advice = "For the field, leave out the space after it."
+            self.parsed.notes.append(f"{token.value} was searched as text. {advice}")
+        return Words(token.value if token.kind == "word" else '""')
+
+    def _read(self, token: Token, kind: Literal["phrase", "field"], query: Query) -> Query:
+        value = f'"{token.value}"' if token.kind == "phrase" else token.value
+        name = token.name.removeprefix(fields.COLUMN)
+        spelled = "-" * token.negated + f"{name}:{'=' * token.exact}" * bool(name) + value
+        self.parsed.reading.append(Reading(token.source, kind, spelled))
+        return query

@@ -1,32 +1,34 @@
-"""Specific search: words and fields in, a page of tracks out."""
+"""Specific search: a query in, a page of tracks out, with how the query was read."""
 
-from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from indexer.errors import InvalidInputError
-from server.discovery.parser import parse, parse_sort
+from indexer.errors import InvalidInputError, NotFoundError
+from indexer.sources.lyrics import Line
+from server.discovery import facets, lookup, lyrics
+from server.discovery.matching import Matches
+from server.discovery.parser import Reading
+from server.discovery.respelling import did_you_mean
 from store.library import Library
-from store.query import All, Query, Sort, Text
 from store.record import tracks
-from store.terms import folded
 from store.track import Track
 
 DEFAULT_LIMIT, MAX_LIMIT = 20, 1000
-FACET_SIZE = 20
-SHORTEST_TYPO = 4  # In a shorter word, one wrong letter makes a different word.
 
 
 @dataclass(frozen=True)
-class Count:
-    value: str
-    count: int
+class LyricHit(Track):
+    """A track that was found by its lyrics, with the line and when it is sung."""
+
+    line: Line | None = None
 
 
 @dataclass(frozen=True)
 class Results:
     total: int
-    tracks: list[Track]
-    facets: dict[str, list[Count]]
+    tracks: list[LyricHit | Track]
+    facets: dict[str, list[facets.Count]]
+    reading: list[Reading]
+    did_you_mean: str | None
     notes: list[str]
 
 
@@ -35,40 +37,26 @@ def search(
 ) -> Results:
     if not 0 <= limit <= MAX_LIMIT or offset < 0:
         raise InvalidInputError(f"limit runs from 0 to {MAX_LIMIT}, and offset from 0.")
-    parsed = parse(text)
-    query, notes = parsed.query, parsed.notes
-    order = parse_sort(sort) if sort and sort != "relevance" else _natural_order(query)
-    hits = library.text.search(query, limit, offset, order)
-    if not hits.total and (forgiving := All(tuple(map(_allow_typo, query.clauses)))) != query:
-        query, hits = forgiving, library.text.search(forgiving, limit, offset, order)
-        if hits.total:
-            notes.append("Nothing matched exactly, so these are near spellings.")
+    matches = Matches(library, text, limit, offset, sort)
+    sought, total = matches.sung + matches.lines, matches.tiers.total
     with library.record.read() as db:
-        found = list(tracks.load(db, hits.numbers).values())
-    facets = library.text.facets(query, size=5 * FACET_SIZE)
-    merged = {name: merge_spellings(counts)[:FACET_SIZE] for name, counts in facets.items()}
-    return Results(hits.total, found, merged, notes)
+        found = tracks.load(db, matches.tiers.page())
+        for number, sung in tracks.lyrics_of(db, list(found) if sought else []).items():
+            if line := lyrics.find_line(sung, found[number].language, sought, matches.loosely):
+                found[number] = LyricHit.of(vars(found[number]) | {"line": line})
+    page = list(found.values())
+    if len(page) == total:
+        counts = facets.of_tracks(page)
+    else:
+        counts = facets.of_query(library, matches.tiers.query, total)
+    respelt = None if offset else did_you_mean(library, text, matches, page)
+    return Results(total, page, counts, matches.reading, respelt, matches.notes)
 
 
-def merge_spellings(counts: dict[str, int]) -> list[Count]:
-    """Count "Hip-Hop" and "hip hop" together, under the commoner spelling."""
-    spellings: dict[str, str] = {}
-    merged: Counter[str] = Counter()
-    for value in sorted(counts, key=lambda value: (-counts[value], value)):
-        merged[spellings.setdefault(folded(value), value)] += counts[value]
-    return [Count(value, count) for value, count in merged.most_common()]
-
-
-def _natural_order(query: All) -> Sort | None:
-    """Relevance for words. A mood starts with its clearest examples, and the rest is shelved."""
-    fields = {clause.field for clause in query.clauses if isinstance(clause, Text)}
-    if fields & {None, "title"}:
-        return None
-    return Sort("mood", descending=True) if "mood" in fields else Sort("artist")
-
-
-def _allow_typo(clause: Query) -> Query:
-    match clause:
-        case Text(terms=(term,), leeway="prefix") if len(term) >= SHORTEST_TYPO and term.isalpha():
-            return replace(clause, leeway="typo")
-    return clause
+def resolve(library: Library, name: str) -> str:
+    """The id of the track that an id, a path or a query names."""
+    if track_id := lookup.by_id_or_path(library, name):
+        return track_id
+    if name.strip() and (found := search(library, name, limit=1).tracks):
+        return found[0].id
+    raise NotFoundError(f"No track has the id or path {name!r}, or matches it as a query.")

@@ -1,25 +1,23 @@
 """More like this: the nearest tracks by sound that pass a filter."""
 
-import time
 from dataclasses import dataclass
 
-from indexer.errors import InvalidInputError, NotFoundError, NotReadyError
+from indexer.errors import InvalidInputError
+from server.discovery import likeness
 from server.discovery.arranging import arrange
-from server.discovery.lookup import get_track, number_of
-from server.discovery.parser import parse
+from server.discovery.interpreting import Interpreter
+from store.fields import NUMBER_FIELDS
 from store.library import Library
-from store.query import All, Among
-from store.record import sounds, state, tasks, tracks
+from store.query import EVERYTHING, Text
+from store.record import tracks
+from store.terms import name_terms
 from store.track import Track
-from workers import lock
 
 DEFAULT_LIMIT, MAX_LIMIT = 20, 200
 DEFAULT_VARIETY = 0.25
-# Up to this many matches, listing them for FAISS is quicker than checking neighbours afterwards.
-NARROW_FILTER = 10_000
-WIDENING = 4
-# How long a request waits for its track, which has just gone to the front of the queue.
-PATIENCE_S, POLL_S = 5.0, 0.1
+# Variety needs more candidates than places, and more again if many are versions of one song.
+WIDENING, MOST_CANDIDATES = 4, 2500
+WARMED_FROM, GENRES_WARMED = 100_000, 12
 
 
 @dataclass(frozen=True)
@@ -37,17 +35,16 @@ def similar(
 ) -> Similar:
     if not (1 <= limit <= MAX_LIMIT and 0 <= variety <= 1):
         raise InvalidInputError(f"limit runs from 1 to {MAX_LIMIT}, and variety from 0 to 1.")
-    parsed = parse(text)
-    seed = _once_heard(library, track_id)
-    with library.record.read() as db:
-        number = number_of(db, track_id)
-        vector = sounds.vector_of(db, number)
+    interpreter = Interpreter(library)
+    parsed = interpreter.parse(text)
+    seed, number, vector = likeness.seed(library, track_id)
     if vector is None:
-        return Similar([], ["This track is silent or too short to compare with others."])
+        return Similar([], [likeness.NO_VECTOR])
+    only = likeness.Likeness(library, interpreter).filter(parsed.query)
 
     wanted = (WIDENING * limit if variety else limit) + 1
     while True:
-        cosines = _nearest(library, vector, wanted, parsed.query)
+        cosines = likeness.nearest(library, [vector], wanted, only)
         with library.record.read() as db:
             found = tracks.load(db, list(cosines))
         candidates = [
@@ -56,46 +53,16 @@ def similar(
             if other != number and not track.missing
         ]
         chosen = arrange(seed, candidates, limit, variety)
-        if len(chosen) == limit or len(cosines) < wanted or wanted > NARROW_FILTER / WIDENING:
+        if len(chosen) == limit or len(cosines) < wanted or wanted > MOST_CANDIDATES:
             return Similar(chosen, parsed.notes)
         wanted *= WIDENING
 
 
-def _nearest(library: Library, vector: bytes, count: int, only: All) -> dict[int, float]:
-    """Fewer than `count` only if no more pass the filter."""
-    if not only.clauses:
-        return library.vectors.nearest(vector, count)
-    matches = library.text.search(only, limit=0).total
-    if matches <= NARROW_FILTER:
-        return library.vectors.nearest(vector, count, library.text.search(only, matches).numbers)
-    fetched = count
-    while True:
-        fetched *= WIDENING
-        cosines = library.vectors.nearest(vector, fetched)
-        passing = set(library.text.search(All((only, Among(tuple(cosines)))), fetched).numbers)
-        if len(passing) >= count or len(cosines) < fetched:
-            return dict([item for item in cosines.items() if item[0] in passing][:count])
-
-
-def _once_heard(library: Library, track_id: str) -> Track:
-    deadline = time.monotonic() + PATIENCE_S
-    while "sound" not in (track := get_track(library, track_id)).stages:
-        with library.record.read() as db:
-            now, source = state.read(db), tracks.source(db, number_of(db, track_id))
-            failures = tasks.failures(db, source.file_id) if source else None
-        if failures is None or failures:
-            cause = "`audiowords status` says why" if failures else "its file is missing"
-            raise NotFoundError(f"This track could not be listened to: {cause}.")
-        if now.problem:
-            cause = "The sound model is not available; `audiowords status` says how to supply it."
-        elif now.paused:
-            cause = "Indexing is paused."
-        elif not lock.is_held(library):
-            cause = "Run `audiowords index` or `audiowords serve`."
-        elif time.monotonic() > deadline:
-            cause = "It is next in line; try again in a moment."
-        else:
-            time.sleep(POLL_S)
-            continue
-        raise NotReadyError(f"This track has not been listened to yet. {cause}")
-    return track
+def warm_up(library: Library) -> None:
+    """Load the vectors, and in a large library the broadest filters, ahead of any request."""
+    if (size := library.vectors.size()) < WARMED_FROM or not library.text.position():
+        return
+    library.masks.read_columns(list(NUMBER_FIELDS))
+    for name, counts in library.text.facets(EVERYTHING, ["mood", "genre"], GENRES_WARMED).items():
+        for value in counts:
+            library.masks.of(Text(name, name_terms(value)), size)

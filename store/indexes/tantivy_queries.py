@@ -1,84 +1,100 @@
 """Translates the field declarations and the query tree for Tantivy."""
 
-from collections.abc import Iterator
-from typing import Any
+from functools import cache
 
 import tantivy
 from tantivy import Occur
 from tantivy import Query as Native
 
+from store import fields
 from store.fields import FACETS, NUMBER_FIELDS, NUMBER_SORTS, TEXT_FIELDS, TEXT_SORTS
-from store.query import All, Among, Query, Range, Text
-from store.terms import name_terms
-from store.track import Track
+from store.query import AllOf, Among, AnyOf, Not, Query, Range, Ranking, Text
 
-# Added to an exact match's BM25, which for a word in most tracks falls under any constant.
-EXACT_SCORE, PREFIX_SCORE, TYPO_SCORE = 1.0, 0.1, 0.01
-SORT_KEY_CHARACTERS = 200
+# The tokenizer of a field that is only sorted or counted. It keeps the value whole in the column,
+# and gives the inverted index nothing, which halves the time that a document takes.
+COLUMN_ONLY = "column_only"
 
 
 def _schema() -> tantivy.Schema:
     builder = tantivy.SchemaBuilder()
     builder.add_unsigned_field("number", indexed=True, fast=True)
-    for name in TEXT_FIELDS:
+    for name in (*TEXT_FIELDS, fields.WORDS, fields.LYRICS, fields.STEMS):
         builder.add_text_field(name, tokenizer_name="whitespace")
-    for name in NUMBER_FIELDS | NUMBER_SORTS:
-        builder.add_float_field(f"by_{name}", fast=True)
+    wholes = [fields.whole_of(name) for name, field in TEXT_FIELDS.items() if field.whole]
+    for name in (*wholes, fields.CREDITED):
+        builder.add_text_field(name, tokenizer_name="raw", index_option="basic")
+    for name in (*NUMBER_FIELDS, fields.SEQUENCE, "standing"):
+        builder.add_float_field(name, fast=True)
+    for name in NUMBER_SORTS:
+        builder.add_integer_field(f"by_{name}", fast=True)
     for name in [*(f"by_{name}" for name in TEXT_SORTS), *(f"facet_{name}" for name in FACETS)]:
-        builder.add_text_field(name, fast=True, tokenizer_name="raw", index_option="basic")
+        builder.add_text_field(name, fast=True, tokenizer_name=COLUMN_ONLY, index_option="basic")
+    builder.add_json_field("column", tokenizer_name="whitespace")
+    builder.add_json_field("column_number", fast=True, tokenizer_name="raw", index_option="basic")
     return builder.build()
 
 
 SCHEMA = _schema()
 
 
-def document(number: int, track: Track) -> dict[str, Any]:
-    values: dict[str, Any] = {"number": number}
-    for name, field in TEXT_FIELDS.items():
-        phrases = (" ".join(name_terms(text)) for text in field.values(track) if text)
-        values[name] = list(dict.fromkeys(phrases))
-    for name, facet in FACETS.items():
-        values[f"facet_{name}"] = [value for value in facet(track) if value]
-    for name, measure in (NUMBER_FIELDS | NUMBER_SORTS).items():
-        if (value := measure(track)) is not None:
-            values[f"by_{name}"] = float(value)
-    for name, key in TEXT_SORTS.items():
-        if text := key(track):
-            values[f"by_{name}"] = text[:SORT_KEY_CHARACTERS]
-    return values
+def register_tokenizers(index: tantivy.Index) -> None:
+    def raw() -> tantivy.TextAnalyzerBuilder:
+        return tantivy.TextAnalyzerBuilder(tantivy.Tokenizer.raw())
+
+    index.register_fast_field_tokenizer(COLUMN_ONLY, raw().build())
+    index.register_tokenizer(COLUMN_ONLY, raw().filter(tantivy.Filter.remove_long(0)).build())
 
 
 def translate(query: Query) -> Native:
     match query:
-        case All(()):
-            return Native.all_query()
-        case All(clauses):
-            return Native.boolean_query([(Occur.Must, translate(clause)) for clause in clauses])
+        case AllOf(clauses):
+            wanted = [(Occur.Must, translate(c)) for c in clauses if not isinstance(c, Not)]
+            barred = [(Occur.MustNot, translate(c.clause)) for c in clauses if isinstance(c, Not)]
+            # Negations alone would match nothing.
+            return Native.boolean_query((wanted or [(Occur.Must, Native.all_query())]) + barred)
+        case AnyOf(clauses, at_least):
+            return Native.boolean_query([(Occur.Should, translate(c)) for c in clauses], at_least)
+        case Not():
+            return translate(AllOf((query,)))
         case Among(numbers):
-            return Native.term_set_query(SCHEMA, "number", numbers)
-        case Range(field, low, high):
-            return Native.range_query(SCHEMA, f"by_{field}", tantivy.FieldType.Float, low, high)
+            each = (Native.term_query(SCHEMA, "number", number, "basic") for number in numbers)
+            return Native.boolean_query([(Occur.Should, one) for one in each])
+        case Range():
+            return _range(query)
         case Text():
-            return Native.disjunction_max_query(list(_ways_to_match(query)))
+            return _text(query)
+    raise TypeError(f"Discovery has not resolved {query}.")
 
 
-def _ways_to_match(text: Text) -> Iterator[Native]:
-    plain = {name: field.weight for name, field in TEXT_FIELDS.items() if field.weight}
-    for name, weight in ({text.field: 1.0} if text.field else plain).items():
-        if len(text.terms) > 1:
-            yield _exact(Native.phrase_query(SCHEMA, name, list(text.terms)), weight)
-            continue
-        (term,) = text.terms
-        yield _exact(Native.term_query(SCHEMA, name, term), weight)
-        # Tantivy scores a fuzzy match like an exact one, so the tiers are set here.
-        if text.leeway != "none":
-            prefix = Native.fuzzy_term_query(SCHEMA, name, term, distance=0, prefix=True)
-            yield Native.const_score_query(prefix, PREFIX_SCORE * weight)
-        if text.leeway == "typo":
-            typo = Native.fuzzy_term_query(SCHEMA, name, term, distance=1)
-            yield Native.const_score_query(typo, TYPO_SCORE * weight)
+def scored(query: Query, ranking: Ranking) -> Native:
+    bonuses = [
+        (Occur.Should, Native.const_score_query(translate(bonus), points))
+        for bonus, points in ranking.points
+    ]
+    matches = Native.const_score_query(translate(query), 1)
+    return Native.boolean_query([(Occur.Must, matches), *bonuses])
 
 
-def _exact(match: Native, weight: float) -> Native:
-    scores = [(Occur.Must, match), (Occur.Must, Native.const_score_query(match, EXACT_SCORE))]
-    return Native.boost_query(Native.boolean_query(scores), weight)
+def _text(text: Text) -> Native:
+    if len(text.terms) > 1:
+        return Native.phrase_query(SCHEMA, text.field, list(text.terms))
+    (term,) = text.terms
+    if text.prefix or text.typos:
+        return Native.fuzzy_term_query(SCHEMA, text.field, term, text.typos, prefix=text.prefix)
+    return Native.term_query(SCHEMA, text.field, term, "basic")
+
+
+def _range(span: Range) -> Native:
+    if span.field == "number":
+        return Native.range_query(SCHEMA, "number", tantivy.FieldType.Unsigned, span.low, span.high)
+    if not span.field.startswith(fields.COLUMN):
+        return Native.range_query(SCHEMA, span.field, tantivy.FieldType.Float, span.low, span.high)
+    # Only Tantivy's parser builds a range inside a JSON field. A key holds no punctuation.
+    low, high = ("*" if end is None else f"{end:.20f}" for end in (span.low, span.high))
+    key = span.field.removeprefix(fields.COLUMN)
+    return _parser().parse_query(f"column_number.{key}:[{low} TO {high}]")
+
+
+@cache
+def _parser() -> tantivy.Index:
+    return tantivy.Index(SCHEMA)

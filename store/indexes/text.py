@@ -1,18 +1,18 @@
 """What discovery and the scheduler need of a text index, whichever engine is behind it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
 from store.indexes.position import Position
-from store.query import Query, Sort
-from store.track import Track
+from store.query import Order, Query
+from store.record.tracks import Change
 
 
 @dataclass(frozen=True)
 class Hits:
     total: int
-    numbers: list[int]
+    numbers: Sequence[int]
 
 
 class TextIndex(Protocol):
@@ -22,11 +22,16 @@ class TextIndex(Protocol):
     def verify(self) -> bool:
         """Look for damage. An index that has any gives up its position, and so is rebuilt."""
 
-    def update(self, changes: Iterable[tuple[int, Track]], to: Position, afresh: bool) -> None:
-        """Store tracks by number and drop the missing ones. Readers see all of it or none."""
+    def update(self, changes: Iterable[Change], to: Position, afresh: bool) -> None:
+        """Store or drop tracks by number. Readers see all of it or none."""
 
-    def search(self, query: Query, limit: int, offset: int = 0, sort: Sort | None = None) -> Hits:
-        """By relevance, unless sorted."""
+    def search(self, query: Query, order: Order, limit: int, offset: int = 0) -> Hits:
+        """How many tracks match, and one page of them."""
 
-    def facets(self, query: Query, size: int) -> dict[str, dict[str, int]]:
+    def count(self, query: Query) -> int: ...
+
+    def facets(self, query: Query, names: Sequence[str], size: int) -> dict[str, dict[str, int]]:
         """For each facet, the commonest values among the matches, with their counts."""
+
+    def values(self, query: Query, fields: Sequence[str]) -> Iterable[list[list[float | None]]]:
+        """Every match, in batches and in no order: a list for each field, `number` being one."""

@@ -1,87 +1,162 @@
-"""Sound vectors in FAISS, in one file that is replaced by rename.
+"""Sound vectors: compared exactly when the candidates are few, and shortlisted first when many.
 
-The file is a line of JSON that gives its position, and then FAISS's own serialisation.
+Two files hold them. One is a matrix with a row for each track number, written in place and mapped
+by readers. The other is replaced by rename. It holds a line that gives its position, the name of
+the matrix, which rows count, and for a large library the shortlister's FAISS index.
 """
 
 import os
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import BinaryIO
 
 import faiss
 import numpy as np
 
 from indexer.errors import RebuildingError
+from store.ids import new_id
+from store.indexes.masks import Mask
 from store.indexes.position import Position
+from store.indexes.shortlist import Shortlister
 
-# The layout of the file, and the space that the vectors lie in.
-VERSION = 1
+# The layout of the files, and the space that the vectors lie in.
+VERSION = 2
 DIMENSIONS = 96
-MAX_HEADER_BYTES = 1024
+ROW_BYTES = 4 * DIMENSIONS
+MAX_LINE_BYTES = 1024
+# Up to this many candidates, comparing them all is as quick as shortlisting from a million.
+EXACT_UP_TO = 40_000
+
+
+@dataclass(frozen=True)
+class _Opened:
+    position: Position
+    matrix_name: str
+    matrix: np.ndarray
+    present: Mask
+    shortlister: Shortlister | None
 
 
 class VectorIndex:
     def __init__(self, path: Path) -> None:
         self._path = path
-        self._opened: tuple[Position, Any] | None = None
+        self._opened: _Opened | None = None
 
     def position(self) -> Position | None:
         """None if there is no index yet, or it is damaged."""
         opened = self._open()
-        return opened[0] if opened else None
+        return opened.position if opened else None
+
+    def size(self) -> int:
+        """One more than the highest track number here, and so the length that a mask needs."""
+        opened = self._open()
+        return len(opened.present) if opened else 0
 
     def update(
-        self, changes: Iterable[Sequence[tuple[int, bytes | None]]], to: Position, afresh: bool
+        self, changes: Iterable[tuple[int, bytes | None]], to: Position, afresh: bool
     ) -> None:
-        """Store batches of vectors by track number. None takes a track out."""
-        opened = None if afresh else self._open()
-        # A copy, since searches may be running on the one that is open.
-        index: Any = faiss.clone_index(opened[1]) if opened else _empty()
-        for batch in changes:
-            if opened:
-                index.remove_ids(np.array([number for number, _ in batch], np.int64))
-            kept = {number: vector for number, vector in batch if vector}
-            index.add_with_ids(_matrix(b"".join(kept.values())), np.array(list(kept), np.int64))
+        """Store vectors by track number. None takes a track out."""
+        before = None if afresh else self._open()
+        name = before.matrix_name if before else f"{self._path.stem}-{new_id()}.f32"
         self._path.parent.mkdir(parents=True, exist_ok=True)
+        (matrix_path := self._path.with_name(name)).touch()
+        with matrix_path.open("r+b") as file:
+            stored, dropped = _write_rows(file, changes)
+        present = np.zeros(max([len(before.present) if before else 0, *(stored[-1:] + 1)]), bool)
+        if before:
+            present[: len(before.present)] = before.present
+        present[stored] = True
+        present[dropped[dropped < len(present)]] = False
+        shortlister = None
+        if np.count_nonzero(present) > EXACT_UP_TO:
+            matrix = _mapped(matrix_path, len(present))
+            earlier = before.shortlister if before else None
+            shortlister = Shortlister.updated(earlier, matrix, present, stored)
+        self._opened = None
         draft = self._path.with_suffix(".new")
         with draft.open("wb") as file:
-            file.write(to.encode())
-            faiss.write_index(index, faiss.PyCallbackIOWriter(file.write))
-            file.flush()
-            os.fsync(file.fileno())
+            file.write(to.encode() + name.encode() + b"\n")
+            np.save(file, present)
+            np.save(file, shortlister is not None)
+            if shortlister:
+                shortlister.write(file)
+            _sync(file)
         draft.replace(self._path)
-        self._opened = to, index
+        for old in set(self._path.parent.glob(f"{self._path.stem}-*.f32")) - {matrix_path}:
+            with suppress(OSError):  # Windows keeps it while a reader has it mapped.
+                old.unlink()
 
     def nearest(
-        self, vector: bytes, count: int, among: Sequence[int] | None = None
+        self, vectors: Sequence[bytes], count: int, among: Mask | None = None
     ) -> dict[int, float]:
-        """Track numbers with their cosines, nearest first."""
+        """Track numbers with their mean cosines to the vectors, nearest first."""
         if not (opened := self._open()):
             raise RebuildingError
-        only = None if among is None else faiss.IDSelectorBatch(np.array(among, np.int64))
-        faiss.omp_set_num_threads(
-            1
-        )  # Requests already run side by side. The setting is per thread.
-        cosines, numbers = opened[1].search(
-            _matrix(vector), count, params=faiss.SearchParameters(sel=only)
-        )
-        found = zip(numbers[0].tolist(), cosines[0].tolist(), strict=True)
-        return {number: cosine for number, cosine in found if number >= 0}
+        target = np.frombuffer(b"".join(vectors), "<f4").reshape(-1, DIMENSIONS).mean(axis=0)
+        allowed = opened.present
+        if among is not None:  # The index may have grown since the mask was made.
+            allowed = np.zeros_like(allowed)
+            shared = slice(min(len(among), len(allowed)))
+            allowed[shared] = among[shared] & opened.present[shared]
+        if opened.shortlister and np.count_nonzero(allowed) > EXACT_UP_TO:
+            numbers = opened.shortlister.candidates(target, count, allowed)
+        else:
+            numbers = np.flatnonzero(allowed)
+        cosines = np.empty(len(numbers), np.float32)
+        if numbers.size:
+            faiss.omp_set_num_threads(1)  # Requests already run side by side.
+            arrays = map(faiss.swig_ptr, (cosines, target, opened.matrix, numbers))
+            faiss.fvec_inner_products_by_idx(*arrays, DIMENSIONS, 1, len(numbers))
+        if count < len(numbers):
+            near = cosines >= np.partition(cosines, -count)[-count]
+            numbers, cosines = numbers[near], cosines[near]
+        best = np.argsort(-cosines, kind="stable")[:count]
+        return dict(zip(numbers[best].tolist(), cosines[best].tolist(), strict=True))
 
-    def _open(self) -> tuple[Position, Any] | None:
-        with suppress(OSError, RuntimeError, MemoryError), self._path.open("rb") as file:
-            position = Position.decode(file.readline(MAX_HEADER_BYTES))
+    def _open(self) -> _Opened | None:
+        damage = (OSError, ValueError, EOFError, RuntimeError, MemoryError)
+        with suppress(*damage), self._path.open("rb") as file:
+            position = Position.decode(file.readline(MAX_LINE_BYTES))
             if position and position.version == VERSION:
-                if self._opened is None or self._opened[0] != position:
-                    self._opened = position, faiss.read_index(faiss.PyCallbackIOReader(file.read))
-                return self._opened
+                name, opened = file.readline(MAX_LINE_BYTES).decode().strip(), self._opened
+                if opened is None or (opened.position, opened.matrix_name) != (position, name):
+                    present = np.load(file)
+                    matrix = _mapped(self._path.with_name(name), len(present))
+                    shortlister = Shortlister.read(file) if np.load(file) else None
+                    opened = self._opened = _Opened(position, name, matrix, present, shortlister)
+                return opened
         return None
 
 
-def _empty() -> Any:
-    return faiss.index_factory(DIMENSIONS, "IDMap,Flat", faiss.METRIC_INNER_PRODUCT)
+def _write_rows(
+    file: BinaryIO, changes: Iterable[tuple[int, bytes | None]]
+) -> tuple[np.ndarray, np.ndarray]:
+    """Gives the numbers that were stored, in order, and those that were taken out."""
+    stored, dropped = [], []
+    following = 0
+    for number, vector in changes:
+        if vector is None:
+            dropped.append(number)
+            continue
+        if number != following:  # Seeking would empty the buffer.
+            file.seek(number * ROW_BYTES)
+        file.write(vector)
+        stored.append(number)
+        following = number + 1
+    if stored:
+        _sync(file)
+    return np.sort(np.array(stored, np.int64)), np.array(dropped, np.int64)
 
 
-def _matrix(vectors: bytes) -> np.ndarray:
-    return np.frombuffer(vectors, "<f4").reshape(-1, DIMENSIONS)
+def _mapped(path: Path, rows: int) -> np.ndarray:
+    """Raises ValueError if the file is too short."""
+    if not rows:
+        return np.empty((0, DIMENSIONS), np.float32)
+    return np.asarray(np.memmap(path, np.float32, "r", shape=(rows, DIMENSIONS)))
+
+
+def _sync(file: BinaryIO) -> None:
+    file.flush()
+    os.fsync(file.fileno())

@@ -1,10 +1,14 @@
 """Opens the record, brings it to the current format, and hands out transactions."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from sqlite3 import Connection as SqliteConnection
+from sqlite3 import Error as SqliteError
+from sqlite3 import connect
+from tempfile import TemporaryDirectory
 
+import orjson
 from sqlalchemy import URL, Connection, create_engine, event, insert, inspect, select
 from sqlalchemy.exc import DatabaseError, IntegrityError, ProgrammingError
 
@@ -15,6 +19,8 @@ from store.record.schema import REVISION, alembic_version, library, metadata
 __all__ = ["Connection", "Record"]
 
 BUSY_TIMEOUT_S = 60
+LOG_LIMIT = f"journal_size_limit={256 << 20}"  # What an import may leave of its log.
+BULK_CACHE_KIB = 160 << 10
 
 
 class Record:
@@ -26,6 +32,7 @@ class Record:
             connect_args={"timeout": BUSY_TIMEOUT_S, "isolation_level": None},
             max_overflow=-1,
             hide_parameters=True,
+            json_deserializer=orjson.loads,
         )
         event.listen(self._engine, "connect", _configure)
         if not path.exists() or self._revision() != REVISION:
@@ -38,10 +45,25 @@ class Record:
             yield db
 
     @contextmanager
-    def write(self) -> Iterator[Connection]:
+    def write(self, bulk: bool = False) -> Iterator[Connection]:
         """Takes the write lock first: a reader that tried to upgrade would fail, not wait."""
         with self._transaction("BEGIN IMMEDIATE") as db:
+            if bulk:  # Or else the indexes' pages would be written out many times over.
+                db.exec_driver_sql(f"PRAGMA cache_size=-{BULK_CACHE_KIB}")
             yield db
+
+    @contextmanager
+    def scratch_copy(self) -> Iterator["Record"]:
+        """A record to try changes on, which leaves this one unlocked and as it is."""
+        with TemporaryDirectory(prefix="scratch-", dir=self.path.parent) as folder:
+            path = Path(folder) / self.path.name
+            try:
+                with closing(connect(self.path)) as source, closing(connect(path)) as copy:
+                    source.backup(copy)
+            except SqliteError as error:
+                raise RecordError(f"Cannot copy the database to {folder}: {error}.") from error
+            with closing(Record(path)) as record:
+                yield record
 
     def close(self) -> None:
         self._engine.dispose()
@@ -84,5 +106,5 @@ def _create(db: Connection) -> None:
 
 
 def _configure(connection: SqliteConnection, _: object) -> None:
-    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON"):
+    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", LOG_LIMIT):
         connection.execute(f"PRAGMA {pragma}")

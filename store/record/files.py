@@ -1,15 +1,14 @@
 """The music folders, and the files that scans have found in them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from sqlalchemy import Connection, bindparam, delete, exists, func, insert, select, update
 
 from indexer.sources.folders import FoundFile
 from store.record import state
+from store.record.bulk import batches
 from store.record.schema import files, folders, tasks, tracks
-
-IDS_AT_ONCE = 5000  # Well within every database's limit on parameters.
 
 
 class KnownFile(NamedTuple):
@@ -47,23 +46,21 @@ def count_present(db: Connection) -> int:
 
 def add_files(db: Connection, found: Sequence[FoundFile]) -> None:
     if found:
-        rows = [
-            {"path": file.path, "signature": file.signature, "missing": False} for file in found
-        ]
+        rows = [{"path": file.path, "missing": False, **_as_found(file)} for file in found]
         db.execute(insert(files), rows)
 
 
-def mark_changed(db: Connection, signatures: dict[int, str]) -> None:
+def mark_changed(db: Connection, changed: dict[int, FoundFile]) -> None:
     """Have these files read again. Work under way on them is void, and failures are forgotten."""
-    if signatures:
-        rows = [{"file": id_, "signature": signature} for id_, signature in signatures.items()]
+    if changed:
+        rows = [{"file": id_, **_as_found(file)} for id_, file in changed.items()]
         db.execute(delete(tasks).where(tasks.c.file_id == bindparam("file")), rows)
         unread = update(files).where(files.c.id == bindparam("file")).values(tags_version=None)
         db.execute(unread, rows)
 
 
 def set_missing(db: Connection, file_ids: Sequence[int], missing: bool) -> None:
-    for some in _batches(file_ids):
+    for some in batches(file_ids):
         db.execute(delete(tasks).where(tasks.c.file_id.in_(some)))
         db.execute(update(files).where(files.c.id.in_(some)).values(missing=missing))
         its_tracks = update(tracks).where(tracks.c.file_id.in_(some))
@@ -77,5 +74,5 @@ def forget_if_unused(db: Connection, file_ids: Sequence[int]) -> None:
     db.execute(delete(files).where(files.c.id.in_(file_ids), files.c.missing, ~has_tracks))
 
 
-def _batches(ids: Sequence[int]) -> Iterator[Sequence[int]]:
-    return (ids[start : start + IDS_AT_ONCE] for start in range(0, len(ids), IDS_AT_ONCE))
+def _as_found(file: FoundFile) -> dict[str, object]:
+    return {"signature": file.signature, "sidecars": b"/".join(file.sidecars) or None}

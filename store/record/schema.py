@@ -17,6 +17,7 @@ from sqlalchemy import (
     Table,
     Text,
     UniqueConstraint,
+    text,
 )
 
 REVISION = "0001"  # The newest migration. Named here so that opening a record needs no Alembic.
@@ -33,6 +34,11 @@ metadata = MetaData(
 
 def required(name: str, kind: Any, **options: Any) -> Column[Any]:
     return Column(name, kind, nullable=False, **options)
+
+
+def _partial(where: str, *columns: str) -> Index:
+    """A catalogue's million rows stay out of the indexes that only files need."""
+    return Index(None, *columns, sqlite_where=text(where))
 
 
 alembic_version = Table(
@@ -58,6 +64,8 @@ files = Table(
     Column("id", Integer, primary_key=True),
     required("path", LargeBinary, unique=True),
     required("signature", Text),
+    Column("sidecars", LargeBinary),  # Their names, with a slash between them.
+    Column("fault", Text),  # Why one could not be used.
     required("missing", Boolean),
     Column("tags_version", Integer),  # Null until the file, as it is now, has been read.
     sqlite_autoincrement=True,
@@ -79,26 +87,28 @@ tracks = Table(
     required("id", Text, unique=True),
     required("sequence", BigInteger, index=True),
     required("added_at", Double),
-    Column("file_id", ForeignKey("files.id"), index=True),
+    Column("file_id", ForeignKey("files.id")),
     required("missing", Boolean),
+    Column("merged_into", ForeignKey("tracks.number")),  # For a row that found its file late.
+    # From here on all is null for a track that only a catalogue knows.
     Column("album_id", ForeignKey("albums.id")),
     Column("lead_artist", Text),  # Folded, to tell a compilation.
-    required("names", Text),  # Folded artist and title, to recognise a recording.
+    Column("names", Text),  # Folded artist and title, to recognise a recording.
     # The rest are the fields of Tags.
     Column("container", Text),
     Column("codec", Text),
     Column("audio_hash", Text),
     Column("duration_s", Double),
-    required("title", Text),
+    Column("title", Text),
     Column("artist", Text),
-    required("artists", JSON),
+    Column("artists", JSON),
     Column("album", Text),
     Column("album_artist", Text),
-    required("compilation", Boolean),
+    Column("compilation", Boolean),
     Column("track_number", Integer),
     Column("disc_number", Integer),
     Column("year", Integer),
-    required("genres", JSON),
+    Column("genres", JSON),
     Column("composer", Text),
     Column("label", Text),
     Column("bpm", Double),
@@ -106,13 +116,45 @@ tracks = Table(
     Column("isrc", Text),
     Column("musicbrainz_recording_id", Text),
     Column("musicbrainz_release_id", Text),
-    required("musicbrainz_artist_ids", JSON),
-    Index(None, "album_id", "missing", "lead_artist"),
+    Column("musicbrainz_artist_ids", JSON),
+    Column("archive_number", Text),
+    Column("language", Text),
+    Column("country", Text),
+    Column("lyrics", Text),
+    _partial("missing = 1", "missing"),
+    _partial("file_id IS NOT NULL", "file_id"),
+    _partial("album_id IS NOT NULL", "album_id", "missing", "lead_artist"),
     *(
-        Index(None, "missing", mark)
+        _partial(f"{mark} IS NOT NULL", "missing", mark)
         for mark in ("audio_hash", "musicbrainz_recording_id", "isrc", "names")
     ),
     sqlite_autoincrement=True,
+)
+
+# What catalogues have said of a track. The columns are those of an Entry.
+entries = Table(
+    "entries",
+    metadata,
+    Column("track", ForeignKey("tracks.number"), primary_key=True),
+    required("catalogued", Boolean),
+    required("founded", Boolean),
+    required("joined_by", Integer),
+    required("digests", JSON),
+    required("given", JSON),
+    Column("lyrics", Text),
+)
+
+# Hashes of the paths, numbers, codes and names by which rows and files find each other.
+marks = Table(
+    "marks",
+    metadata,
+    Column("mark", BigInteger, primary_key=True),
+    Column("track", Integer, primary_key=True),
+    sqlite_with_rowid=False,
+)
+
+own_columns = Table(
+    "own_columns", metadata, Column("header", Text, primary_key=True), required("place", Integer)
 )
 
 # For a silent or very short track, everything that may be null is.
@@ -121,7 +163,7 @@ sounds = Table(
     metadata,
     Column("track", ForeignKey("tracks.number"), primary_key=True),
     required("version", Integer),
-    required("audio_hash", Text),  # Of the audio that was heard.
+    required("audio_hash", Text),  # Of the audio that was heard. Empty if it was imported.
     Column("measured_s", Double),  # Where the headers had the duration wrong.
     Column("valence", Double),
     Column("arousal", Double),
@@ -158,6 +200,16 @@ jobs = Table(
     required("until", Text),
     required("full", Boolean),
     required("requested_at", Double),
+    Column("error", Text),
+)
+
+imports = Table(
+    "imports",
+    metadata,
+    Column("id", Text, primary_key=True),
+    required("state", Text),
+    required("touched_at", Double),
+    Column("report", JSON),
     Column("error", Text),
 )
 

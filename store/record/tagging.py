@@ -1,38 +1,70 @@
 """Stores what the `tags` stage has read."""
 
+import os
 import time
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 from sqlalchemy import Connection, bindparam, insert, update
 
 from indexer.sources.tagged import Tags
+from store.clues import clues_in, marks_of
 from store.ids import new_id
-from store.record import albums, identity, state
-from store.record.files import forget_if_unused
+from store.record import albums, identity, joining, ledger, state
+from store.record.files import forget_if_unused, shown
+from store.record.identity import Match
 from store.record.schema import files, tracks
 from store.record.tasks import Task
 from store.terms import folded
 
-_ADD = insert(tracks)
+_ADD = insert(tracks).returning(tracks.c.number)
 _CHANGE = update(tracks).where(tracks.c.number == bindparam("track"))
+_READ = update(files).where(files.c.id == bindparam("file"))
 
 
-def save_tags(db: Connection, readings: Sequence[tuple[Task, Tags]], version: int) -> None:
-    sequence = state.advance(db)
-    touched = {album for reading in readings for album in _save(db, *reading, sequence) if album}
-    for album_id in touched:
-        albums.settle_artist(db, album_id, sequence)
-    read = files.c.id.in_([task.file_id for task, _ in readings])
-    db.execute(update(files).where(read).values(tags_version=version))
+@dataclass
+class _Batch:
+    sequence: int
+    catalogued: bool  # Whether there are rows to join.
+    albums: set[str | None] = field(default_factory=set)  # That tracks have joined or left.
+    marks: list[tuple[int, int]] = field(default_factory=list)
+    ousted: list[int] = field(default_factory=list)
 
 
-def _save(db: Connection, task: Task, tags: Tags, sequence: int) -> list[str | None]:
-    """Gives the albums that the track has joined and left."""
+def save_tags(db: Connection, readings: Sequence[tuple[Task, Tags]], version: int) -> bool:
+    """Says whether a file has lost its track to a better match for a row, and must be read anew."""
+    if not readings:
+        return False
+    batch = _Batch(state.advance(db), catalogued=not ledger.is_empty(db))
+    for task, tags in readings:
+        _save(db, task, tags, batch)
+    for album_id in filter(None, batch.albums):
+        albums.settle_artist(db, album_id, batch.sequence)
+    ledger.add_marks(db, batch.marks)
+    read = [
+        {"file": task.file_id, "tags_version": version, "fault": "; ".join(tags.faults) or None}
+        for task, tags in readings
+    ]
+    db.execute(_READ, read)
+    for file_id in batch.ousted:
+        db.execute(_READ, {"file": file_id, "tags_version": None})
+    return bool(batch.ousted)
+
+
+def _save(db: Connection, task: Task, tags: Tags, batch: _Batch) -> None:
     own = identity.own_track(db, task.file_id)
     match = identity.find_track(db, own, task.path, tags)
+    clues = clues_in(vars(tags) | {"path": shown(os.fsencode(task.path))})
+    marks = marks_of(clues, is_file=True)
+    claim = joining.claim(db, clues, marks, match and match.number) if batch.catalogued else None
+    if claim and claim.brings_track and match is None:
+        holder = claim.holder
+        match = Match(holder.number, holder.file_id, holder.album_id, None, None)
+        batch.ousted += [holder.file_id] if holder.file and holder.file_id else []
+
     album_id = albums.album_for(db, task.path, tags, match)
-    row = vars(tags) | {
-        "sequence": sequence,
+    row = {name: value for name, value in vars(tags).items() if name != "faults"} | {
+        "sequence": batch.sequence,
         "file_id": task.file_id,
         "missing": False,
         "album_id": album_id,
@@ -40,12 +72,15 @@ def _save(db: Connection, task: Task, tags: Tags, sequence: int) -> list[str | N
         "names": identity.names(task.path, tags),
     }
     if match is None:
-        db.execute(_ADD, row | {"id": new_id(), "added_at": time.time()})
-        return [album_id]
-    db.execute(_CHANGE, row | {"track": match.number})
-    if own and own.number != match.number:
-        displaced = {"track": own.number, "file_id": None, "missing": True, "sequence": sequence}
-        db.execute(_CHANGE, displaced)
-    if match.file_id is not None and match.file_id != task.file_id:
-        forget_if_unused(db, [match.file_id])
-    return [album_id, match.album_id]
+        number = db.execute(_ADD, row | {"id": new_id(), "added_at": time.time()}).scalar_one()
+    else:
+        db.execute(_CHANGE, row | {"track": (number := match.number)})
+        if own and own.number != number:
+            displaced = {"file_id": None, "missing": True, "sequence": batch.sequence}
+            db.execute(_CHANGE, displaced | {"track": own.number})
+        if match.file_id is not None and match.file_id != task.file_id:
+            forget_if_unused(db, [match.file_id])
+    if claim:
+        joining.settle(claim, number)
+    batch.albums |= {album_id, match.album_id if match else None}
+    batch.marks += [(mark, number) for mark in marks]

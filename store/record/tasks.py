@@ -24,6 +24,7 @@ class Task:
     id: int
     file_id: int
     path: Path
+    sidecars: tuple[bytes, ...]
     deferred: bool
 
 
@@ -77,11 +78,11 @@ def end_all_leases(db: Connection) -> None:
 
 
 def load(db: Connection, ids: Sequence[int]) -> list[Task]:
-    columns = select(tasks.c.id, tasks.c.file_id, files.c.path, tasks.c.place == DEFERRED)
+    columns = select(tasks.c.id, tasks.c.file_id, files.c.path, files.c.sidecars, tasks.c.place)
     these = columns.select_from(tasks.join(files)).where(tasks.c.id.in_(ids))
     return [
-        Task(id_, file_id, Path(os.fsdecode(path)), deferred)
-        for id_, file_id, path, deferred in db.execute(these.order_by(tasks.c.id))
+        Task(id_, file_id, Path(os.fsdecode(path)), _names(sidecars), place == DEFERRED)
+        for id_, file_id, path, sidecars, place in db.execute(these.order_by(tasks.c.id))
     ]
 
 
@@ -135,3 +136,12 @@ def failures(db: Connection, file_id: int | None = None) -> list[Failure]:
         .order_by(files.c.path)
     )
     return [Failure(shown(path), stage, error) for path, stage, error in rows]
+
+
+def sidecar_failures(db: Connection) -> list[Failure]:
+    faulty = select(files.c.path, files.c.fault).where(files.c.fault.is_not(None), ~files.c.missing)
+    return [Failure(shown(path), "lyrics", fault) for path, fault in db.execute(faulty)]
+
+
+def _names(sidecars: bytes | None) -> tuple[bytes, ...]:
+    return tuple(sidecars.split(b"/")) if sidecars else ()

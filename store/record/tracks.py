@@ -1,4 +1,4 @@
-"""Reads tracks, joining what the tags say with what was heard."""
+"""Reads tracks. A catalogue outranks the tags, and both outrank what was heard."""
 
 import os
 from collections.abc import Iterator, Sequence
@@ -6,13 +6,22 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Row, bindparam, func, select
+from orjson import loads
+from sqlalchemy import JSON, ColumnElement, Connection, Text, bindparam, cast, func, select, true
 
 from indexer.models.moods import quadrant
+from store.evidence import By, kind_of
+from store.record.bulk import batches
 from store.record.files import shown
-from store.record.schema import albums, files, sounds, tracks
+from store.record.schema import albums, entries, files, sounds, tracks
+from store.terms import whole
 from store.times import iso_time
 from store.track import PredictedGenre, Track
+
+OF_THE_FILE = frozenset({"path", "codec", "album_id", "duration_s"})
+OF_THE_RELEASE = frozenset(
+    {"album", "album_artist", "compilation", "track_number", "disc_number", "label", "year"}
+)
 
 
 class Source(NamedTuple):
@@ -23,45 +32,97 @@ class Source(NamedTuple):
     container: str
 
 
-_COMBINED = {
-    "path": files.c.path,
+class Change(NamedTuple):
+    number: int
+    sequence: int
+    track: Track | None  # None if searches must no longer find it.
+    lyrics: str | None
+
+
+class Stored(NamedTuple):
+    """A track with what only an export needs."""
+
+    track: Track
+    path: bytes | None
+    lyrics: str | None
+    vector: bytes | None
+
+
+class Counts(NamedTuple):
+    tracks: int  # Those that are not missing.
+    missing: int
+    with_audio: int
+
+
+_LYRICS = func.coalesce(tracks.c.lyrics, entries.c.lyrics)  # Only a file's are in step with it.
+_OF_TAGS: dict[str, ColumnElement[Any]] = {
+    item.name: tracks.c[item.name] for item in fields(Track) if item.name in tracks.c
+} | {
     "album_artist": func.coalesce(tracks.c.album_artist, albums.c.artist),
     "compilation": func.coalesce(albums.c.compilation, tracks.c.compilation),
     "duration_s": func.coalesce(sounds.c.measured_s, tracks.c.duration_s),
-    "added": tracks.c.added_at,
-    "stages": sounds.c.version,
-    "predicted_genres": sounds.c.predicted_genres,
-    "sound_tags": sounds.c.words,
-    "valence": sounds.c.valence,
-    "arousal": sounds.c.arousal,
 }
-_COLUMNS: dict[str, ColumnElement[Any]] = {
-    item.name: tracks.c[item.name] for item in fields(Track) if item.name in tracks.c
-}
-_COLUMNS |= _COMBINED
-_TRACKS = select(tracks.c.number, *_COLUMNS.values()).select_from(
-    tracks.outerjoin(files).outerjoin(albums).outerjoin(sounds)
+_LISTS = [name for name, column in _OF_TAGS.items() if isinstance(column.type, JSON)]
+_BLANK: dict[str, Any] = {item.name: None for item in fields(Track)} | {"compilation": False}
+# JSON comes as text, to be parsed only where there is any.
+_FIRST = (
+    *(tracks.c.id, tracks.c.added_at, tracks.c.missing, files.c.path, _LYRICS.is_not(None)),
+    *(cast(entries.c.given, Text), entries.c.joined_by, entries.c.catalogued),
+    *(cast(sounds.c.predicted_genres, Text), cast(sounds.c.words, Text)),
+    *(sounds.c.valence, sounds.c.arousal, tracks.c.title.is_not(None)),
 )
-_BY_NUMBER = _TRACKS.where(tracks.c.number.in_(bindparam("numbers", expanding=True)))
+_TRACKS = select(
+    *_FIRST, *(cast(each, Text) if name in _LISTS else each for name, each in _OF_TAGS.items())
+).select_from(tracks.outerjoin(files).outerjoin(albums).outerjoin(sounds).outerjoin(entries))
+_NUMBERED = tracks.c.number.in_(bindparam("numbers", expanding=True))
+_BY_NUMBER = _TRACKS.add_columns(tracks.c.number).where(_NUMBERED)
+_CHANGES = _BY_NUMBER.add_columns(tracks.c.sequence, _LYRICS)
+_STORED = _TRACKS.add_columns(tracks.c.number, files.c.path.label("raw"), _LYRICS, sounds.c.vector)
+_STORED = _STORED.where(tracks.c.merged_into.is_(None))
+_BY_ID = select(tracks.c.id, func.coalesce(tracks.c.merged_into, tracks.c.number)).where(
+    tracks.c.id.in_(bindparam("ids", expanding=True))
+)
 
 
 def load(db: Connection, numbers: Sequence[int]) -> dict[int, Track]:
     """In the order given."""
-    found = dict(map(_numbered, db.execute(_BY_NUMBER, {"numbers": numbers})))
+    found = {row[-1]: _track(row) for row in db.execute(_BY_NUMBER, {"numbers": numbers})}
     return {number: found[number] for number in numbers if number in found}
 
 
-def changed_since(db: Connection, sequence: int) -> Iterator[tuple[int, Track]]:
-    return map(_numbered, db.execute(_TRACKS.where(tracks.c.sequence > sequence)))
+def changed_between(db: Connection, since: int, until: int | None) -> list[int]:
+    recent = select(tracks.c.number).where(tracks.c.sequence > since)
+    return sorted(db.scalars(recent if until is None else recent.where(tracks.c.sequence <= until)))
 
 
-def every_track(db: Connection) -> Iterator[Track]:
-    return (_numbered(row)[1] for row in db.execute(_TRACKS.order_by(tracks.c.number)))
+def changes(db: Connection, numbers: Sequence[int]) -> list[Change]:
+    return [
+        Change(row[-3], row[-2], track if track.catalogued or not track.missing else None, row[-1])
+        for row in db.execute(_CHANGES, {"numbers": numbers}).all()
+        for track in [_track(row)]
+    ]
 
 
-def number_by_id(db: Connection, track_id: str) -> int | None:
-    number: int | None = db.scalar(select(tracks.c.number).where(tracks.c.id == track_id))
-    return number
+def stored(db: Connection, numbers: Sequence[int] | None = None) -> Iterator[Stored]:
+    """These in the order given, or else all, missing ones too."""
+    if numbers is None:
+        rows = db.execute(_STORED.order_by(tracks.c.number))
+        yield from (Stored(_track(row), *row[-3:]) for row in rows)
+    for some in batches(numbers or ()):
+        found = {row[-4]: row for row in db.execute(_STORED.where(_NUMBERED), {"numbers": some})}
+        yield from (Stored(_track(found[n]), *found[n][-3:]) for n in some if n in found)
+
+
+def lyrics_of(db: Connection, numbers: Sequence[int]) -> dict[int, str]:
+    if not numbers:
+        return {}
+    sung = select(tracks.c.number, _LYRICS).select_from(tracks.outerjoin(entries))
+    return dict(db.execute(sung.where(_NUMBERED, _LYRICS.is_not(None)), {"numbers": numbers}).all())
+
+
+def numbers_by_id(db: Connection, ids: Sequence[str]) -> dict[str, int]:
+    """The id of a row that has since joined its file leads to the file's track."""
+    return {id_: n for some in batches(ids) for id_, n in db.execute(_BY_ID, {"ids": some})}
 
 
 def number_by_path(db: Connection, path: Path) -> int | None:
@@ -76,20 +137,54 @@ def source(db: Connection, number: int) -> Source | None:
     return Source(row.id, Path(os.fsdecode(row.path)), row.container) if row else None
 
 
-def count_by_missing(db: Connection) -> dict[bool, int]:
-    counts = db.execute(select(tracks.c.missing, func.count()).group_by(tracks.c.missing))
-    return {False: 0, True: 0} | dict(counts.all())
+def counts(db: Connection) -> Counts:
+    def count(*which: ColumnElement[bool]) -> int:
+        return db.execute(select(func.count()).select_from(tracks).where(*which)).scalar_one()
+
+    absent, filed = tracks.c.missing == true(), tracks.c.file_id.is_not(None)
+    return Counts(
+        tracks=count() - count(absent),
+        missing=count(absent, tracks.c.merged_into.is_(None)),
+        with_audio=count(filed) - count(absent, filed),
+    )
 
 
-def _numbered(row: Row[*tuple[Any, ...]]) -> tuple[int, Track]:
-    number, *values = row
-    raw = dict(zip(_COLUMNS, values, strict=True))
-    raw |= {
-        "path": raw["path"] and shown(raw["path"]),
-        "added": iso_time(raw["added"]),
-        "stages": ["tags"] if raw["stages"] is None else ["tags", "sound"],
-        "predicted_genres": [PredictedGenre(*genre) for genre in raw["predicted_genres"] or ()],
-        "sound_tags": raw["sound_tags"] or [],
-        "mood": None if raw["valence"] is None else quadrant(raw["valence"], raw["arousal"]),
+def _track(row: Sequence[Any]) -> Track:
+    id_, added_at, missing, path, has_lyrics, given, joined_by, catalogued, *rest = row
+    genres, words, valence, arousal, tagged, *tags = rest
+    values: dict[str, Any] = _BLANK | {
+        "id": id_,
+        "path": path and shown(path),
+        "added": iso_time(added_at),
+        "missing": missing,
+        "has_audio": path is not None and not missing,
+        "has_lyrics": has_lyrics,
+        "catalogued": bool(catalogued),
+        "stages": ["tags"] * tagged + ["sound"] * (words is not None),
+        "valence": valence,
+        "arousal": arousal,
+        "predicted_genres": [PredictedGenre(*each) for each in loads(genres)] if genres else [],
+        "sound_tags": loads(words) if words else [],
+        "artists": [],
+        "genres": [],
+        "musicbrainz_artist_ids": [],
+        "instruments": [],
+        "voices": [],
+        "columns": {},
     }
-    return number, Track(**raw)
+    if tagged:
+        values.update(zip(_OF_TAGS, tags, strict=False))
+        values.update((name, loads(values[name])) for name in _LISTS)
+    if given:
+        values |= _outranking(loads(given), values, kind_of(joined_by)) if tagged else loads(given)
+    if not values["mood"] and values["valence"] is not None and values["arousal"] is not None:
+        values["mood"] = quadrant(values["valence"], values["arousal"])
+    return Track.of(values)
+
+
+def _outranking(given: dict[str, Any], tags: dict[str, Any], by: By) -> dict[str, Any]:
+    """A code or a name finds a recording, which the catalogue may know from another album."""
+    albums_named = [whole(each["album"]) for each in (given, tags) if each.get("album")]
+    elsewhere = by <= By.CODE and len(set(albums_named)) > 1
+    kept = OF_THE_FILE | OF_THE_RELEASE if elsewhere else OF_THE_FILE
+    return {name: value for name, value in given.items() if name not in kept or tags[name] is None}

@@ -3,10 +3,12 @@
 from concurrent.futures import Future
 from pathlib import Path
 
-from server.discovery import lookup, management
+from server.discovery import management
 from server.discovery.search import search
 from store.library import Library
+from store.record import tracks
 from store.record.jobs import OPEN
+from workers.importing import import_table
 from workers.jobs import JOBS
 from workers.options import Options
 from workers.scheduler import Scheduler
@@ -52,9 +54,19 @@ class Collection:
         """Every track that has a file, present or not, by its path under the music folder."""
         return {
             str(Path(track.path).relative_to(self.music)): track
-            for track in lookup.every_track(self.library)
-            if track.path
+            for track in self.every_track()
+            if track.path and "tags" in track.stages
         }
+
+    def every_track(self):
+        with self.library.record.read() as db:
+            return [stored.track for stored in tracks.stored(db)]
+
+    def catalogue(self, table, **options):
+        """Import a table, given as text."""
+        path = self.options.data.parent / "catalogue"
+        path.write_text(table, encoding="utf-8")
+        return import_table(self.library, path, {}, **options)
 
     def ids(self):
         return {path: track.id for path, track in self.tracks().items()}

@@ -7,7 +7,7 @@ from itertools import islice
 
 from indexer.sources.catalogue import cells, names
 from indexer.sources.catalogue.cells import Aside, BadCellError, Reader
-from indexer.sources.catalogue.exports import EXPORT_FIELDS, EXPORT_READERS, OWN_PREFIX
+from indexer.sources.catalogue.exports import DERIVED, EXPORT_FIELDS, EXPORT_READERS, OWN_PREFIX
 from indexer.sources.catalogue.headers import (
     IGNORE,
     OWN,
@@ -44,7 +44,8 @@ READERS: dict[str, Reader] = {
     "path": cells.path,
     "lyrics": cells.verse,
 }
-OF_EXPORT = {folded(field): field for field in EXPORT_FIELDS} | {"hasaudio": IGNORE}
+OF_EXPORT = {folded(field): field for field in EXPORT_FIELDS}
+OF_EXPORT |= dict.fromkeys(map(folded, DERIVED), IGNORE)
 DOUBTFUL_WORDS, EXPORTIFY_WORDS = set(words(DOUBTFUL)), set(words(EXPORTIFY_ARTISTS))
 DATE_WORD = re.compile(r"dat|fecha|released|recorded")
 TELLING = 100  # Filled cells that are tried against a header.

@@ -93,7 +93,8 @@ EXPORT_ONLY: dict[str, Reader] = {
     "columns": own_columns,
     **dict.fromkeys(["loudness_lufs", "cue_in_s", "cue_out_s"], measure),
 }
-EXPORT_FIELDS = (*EXPORT_ONLY, "has_audio")
+DERIVED = ("has_audio", "has_lyrics")
+EXPORT_FIELDS = (*EXPORT_ONLY, *DERIVED)
 # An export has no placeholders, and its lists are already split.
 EXPORT_READERS: dict[str, Reader] = {
     **EXPORT_ONLY,

@@ -15,7 +15,7 @@ def admin(demo, client_for):
 
 @pytest.fixture(scope="module")
 def track(demo):
-    return next(iter(demo.tracks().values()))
+    return next(track for track in demo.tracks().values() if track.has_lyrics)
 
 
 def test_replies_match_their_openapi_description(admin, track):
@@ -24,7 +24,7 @@ def test_replies_match_their_openapi_description(admin, track):
     checked = []
     for path, operations in spec["paths"].items():
         content = operations.get("get", {}).get("responses", {}).get("200", {}).get("content", {})
-        if "application/json" in content and "/jobs/" not in path:
+        if "application/json" in content and not path.endswith(("jobs/{id}", "imports/{id}")):
             schema = content["application/json"]["schema"] | {"components": spec["components"]}
             Draft202012Validator(schema).validate(admin.get(path.replace("{id}", track.id)).json)
             checked.append(path.removeprefix("/api/v1"))
@@ -37,7 +37,7 @@ def test_only_an_admin_sees_paths(demo, client_for, admin, track, route):
     assert str(demo.music) in admin.get(url).text
     for role in ("listener", "editor"):
         reply = client_for(demo, role).get(url).text
-        assert '"path": null' in reply
+        assert '"path":null' in reply
         assert str(demo.music) not in reply
 
 
@@ -56,8 +56,11 @@ def test_moods_lead_to_their_tracks(admin, demo):
         ("search?limit=1001", 400, "1000"),
         ("search?offset=-1", 400, "offset"),
         ("search?sort=colour", 400, "colour"),
-        ("search?q=" + "a" * 1001, 400, "1000 characters"),
+        ("search?q=" + "a" * 2001, 400, "2,000 characters"),
         ("tracks/{}/similar?variety=nan", 400, "variety"),
+        ("search?q=like:nothing", 404, "nothing"),
+        ("export?format=csv&vectors=1", 400, "jsonl"),
+        ("export?q=sort:colour", 400, "colour"),
         ("tracks/nothing", 404, "nothing"),
         ("tracks/%00/audio", 404, "no track"),
         ("nowhere", 404, "URL"),

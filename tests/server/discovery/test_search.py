@@ -2,7 +2,7 @@ import pytest
 
 from indexer.errors import InvalidInputError
 from server.discovery import browsing
-from server.discovery.search import Count, search
+from server.discovery.search import search
 from tests.support.libraries import Collection
 from tests.support.music import song
 
@@ -71,8 +71,22 @@ def test_an_unknown_sort_names_the_known_ones(shelf):
 
 
 def test_facets_count_the_matches_with_spellings_merged(shelf):
-    assert search(shelf.library, "").facets["genre"][0] == Count("Hip-Hop", 3)
-    assert search(shelf.library, "good").facets["decade"] == [Count("1960s", 2), Count("1990s", 1)]
+    def counts(query, name, limit):
+        facet = search(shelf.library, query, limit).facets[name]
+        return [(count.value, count.count) for count in facet]
+
+    for limit in (0, 20):  # Counted by the index, and from the page.
+        assert counts("", "genre", limit)[0] == ("Hip-Hop", 3)
+        assert counts("good", "decade", limit) == [("1960s", 2), ("1990s", 1)]
+        assert counts("nina", "artist", limit) == [("Nina Simone", 1)]
+
+
+def test_a_facets_query_finds_what_it_counted(demo, shelf):
+    for library in (demo.library, shelf.library):
+        facets = search(library, "", limit=0).facets
+        assert list(facets) == ["genre", "mood", "decade", "artist", "language"]
+        for count in (count for counts in facets.values() for count in counts):
+            assert search(library, count.query).total == count.count, count
 
 
 def test_a_genres_count_is_what_its_query_finds(shelf):

@@ -3,10 +3,16 @@ from dataclasses import replace
 import pytest
 
 from indexer.errors import NotReadyError
-from server.discovery import similar as module
+from server.discovery import likeness
 from server.discovery.arranging import arrange
+from server.discovery.search import search
 from server.discovery.similar import similar
+from store.terms import folded
 from tests.support.music import song
+
+
+def ids(collection, query, **options):
+    return [track.id for track in search(collection.library, query, **options).tracks]
 
 
 @pytest.fixture
@@ -14,14 +20,37 @@ def seed(demo):
     return next(track for track in demo.tracks().values() if track.mood == "relaxed")
 
 
-@pytest.mark.parametrize("narrow", [0, 10_000], ids=["checked afterwards", "listed first"])
-def test_a_filter_fills_its_page_with_the_true_nearest(demo, seed, monkeypatch, narrow):
+def test_a_filter_fills_its_page_with_the_true_nearest(demo, seed):
     everything = similar(demo.library, seed.id, limit=100, variety=0).tracks
     assert len(everything) == len(demo.tracks()) - 1
-    monkeypatch.setattr(module, "NARROW_FILTER", narrow)
     angry = similar(demo.library, seed.id, limit=2, text="mood:angry", variety=0).tracks
     assert angry == [track for track in everything if track.mood == "angry"][:2]
     assert similar(demo.library, seed.id, text="artist:nobody").tracks == []
+
+
+@pytest.mark.parametrize(
+    "beside", ["", "-mood:relaxed", "year:..1899", "(mood:sad OR mood:angry)", "calm", "demo folk"]
+)
+def test_like_is_the_nearest_that_pass_the_clauses_beside_it(demo, seed, beside):
+    nearest = similar(demo.library, seed.id, limit=100, variety=0).tracks
+    passing = ids(demo, beside)
+    expected = [track.id for track in nearest if track.id in passing]
+    assert ids(demo, f"like:{seed.id} {beside}") == expected != []
+    assert ids(demo, f"{beside} like:{seed.id}", offset=1, limit=2) == expected[1:3]
+
+
+def test_like_in_a_choice_a_negation_and_a_sort(demo, seed, monkeypatch):
+    monkeypatch.setattr(likeness, "NEAREST", 3)
+    like = f"like:{seed.id}"
+    near, angry = ids(demo, like), ids(demo, "mood:angry")
+    assert len(near) == 3
+    assert ids(demo, f"{like} OR mood:angry") == near + angry
+    assert sorted(ids(demo, f"({like} OR genre:none) mood:angry")) == sorted(
+        ids(demo, f"{like} mood:angry")
+    )
+    assert set(ids(demo, f"-{like}")) == set(ids(demo, "")) - set(near)
+    titles = demo.titles(like)
+    assert demo.titles(like, sort="title") == sorted(titles, key=folded)
 
 
 def test_a_track_not_yet_heard_says_what_to_do(collection):

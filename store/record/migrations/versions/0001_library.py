@@ -33,6 +33,8 @@ def upgrade() -> None:
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("path", sa.LargeBinary(), nullable=False),
         sa.Column("signature", sa.Text(), nullable=False),
+        sa.Column("sidecars", sa.LargeBinary(), nullable=True),
+        sa.Column("fault", sa.Text(), nullable=True),
         sa.Column("missing", sa.Boolean(), nullable=False),
         sa.Column("tags_version", sa.Integer(), nullable=True),
         sa.PrimaryKeyConstraint("id", name="pk_files"),
@@ -43,6 +45,15 @@ def upgrade() -> None:
         "folders",
         sa.Column("path", sa.LargeBinary(), nullable=False),
         sa.PrimaryKeyConstraint("path", name="pk_folders"),
+    )
+    op.create_table(
+        "imports",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("state", sa.Text(), nullable=False),
+        sa.Column("touched_at", sa.Double(), nullable=False),
+        sa.Column("report", sa.JSON(), nullable=True),
+        sa.Column("error", sa.Text(), nullable=True),
+        sa.PrimaryKeyConstraint("id", name="pk_imports"),
     )
     op.create_table(
         "jobs",
@@ -63,6 +74,19 @@ def upgrade() -> None:
         sa.Column("problem", sa.Text(), nullable=True),
         sa.Column("unreadable", sa.JSON(), nullable=False),
         sa.PrimaryKeyConstraint("id", name="pk_library"),
+    )
+    op.create_table(
+        "marks",
+        sa.Column("mark", sa.BigInteger(), nullable=False),
+        sa.Column("track", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("mark", "track", name="pk_marks"),
+        sqlite_with_rowid=False,
+    )
+    op.create_table(
+        "own_columns",
+        sa.Column("header", sa.Text(), nullable=False),
+        sa.Column("place", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("header", name="pk_own_columns"),
     )
     op.create_table(
         "credentials",
@@ -105,23 +129,24 @@ def upgrade() -> None:
         sa.Column("added_at", sa.Double(), nullable=False),
         sa.Column("file_id", sa.Integer(), nullable=True),
         sa.Column("missing", sa.Boolean(), nullable=False),
+        sa.Column("merged_into", sa.Integer(), nullable=True),
         sa.Column("album_id", sa.Text(), nullable=True),
         sa.Column("lead_artist", sa.Text(), nullable=True),
-        sa.Column("names", sa.Text(), nullable=False),
+        sa.Column("names", sa.Text(), nullable=True),
         sa.Column("container", sa.Text(), nullable=True),
         sa.Column("codec", sa.Text(), nullable=True),
         sa.Column("audio_hash", sa.Text(), nullable=True),
         sa.Column("duration_s", sa.Double(), nullable=True),
-        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("title", sa.Text(), nullable=True),
         sa.Column("artist", sa.Text(), nullable=True),
-        sa.Column("artists", sa.JSON(), nullable=False),
+        sa.Column("artists", sa.JSON(), nullable=True),
         sa.Column("album", sa.Text(), nullable=True),
         sa.Column("album_artist", sa.Text(), nullable=True),
-        sa.Column("compilation", sa.Boolean(), nullable=False),
+        sa.Column("compilation", sa.Boolean(), nullable=True),
         sa.Column("track_number", sa.Integer(), nullable=True),
         sa.Column("disc_number", sa.Integer(), nullable=True),
         sa.Column("year", sa.Integer(), nullable=True),
-        sa.Column("genres", sa.JSON(), nullable=False),
+        sa.Column("genres", sa.JSON(), nullable=True),
         sa.Column("composer", sa.Text(), nullable=True),
         sa.Column("label", sa.Text(), nullable=True),
         sa.Column("bpm", sa.Double(), nullable=True),
@@ -129,9 +154,14 @@ def upgrade() -> None:
         sa.Column("isrc", sa.Text(), nullable=True),
         sa.Column("musicbrainz_recording_id", sa.Text(), nullable=True),
         sa.Column("musicbrainz_release_id", sa.Text(), nullable=True),
-        sa.Column("musicbrainz_artist_ids", sa.JSON(), nullable=False),
+        sa.Column("musicbrainz_artist_ids", sa.JSON(), nullable=True),
+        sa.Column("archive_number", sa.Text(), nullable=True),
+        sa.Column("language", sa.Text(), nullable=True),
+        sa.Column("country", sa.Text(), nullable=True),
+        sa.Column("lyrics", sa.Text(), nullable=True),
         sa.ForeignKeyConstraint(["album_id"], ["albums.id"], name="fk_tracks_album_id"),
         sa.ForeignKeyConstraint(["file_id"], ["files.id"], name="fk_tracks_file_id"),
+        sa.ForeignKeyConstraint(["merged_into"], ["tracks.number"], name="fk_tracks_merged_into"),
         sa.PrimaryKeyConstraint("number", name="pk_tracks"),
         sa.UniqueConstraint("id", name="uq_tracks_id"),
         sqlite_autoincrement=True,
@@ -141,20 +171,63 @@ def upgrade() -> None:
         "tracks",
         ["album_id", "missing", "lead_artist"],
         unique=False,
+        sqlite_where=sa.text("album_id IS NOT NULL"),
     )
-    op.create_index("ix_tracks_file_id", "tracks", ["file_id"], unique=False)
     op.create_index(
-        "ix_tracks_missing_audio_hash", "tracks", ["missing", "audio_hash"], unique=False
+        "ix_tracks_file_id",
+        "tracks",
+        ["file_id"],
+        unique=False,
+        sqlite_where=sa.text("file_id IS NOT NULL"),
     )
-    op.create_index("ix_tracks_missing_isrc", "tracks", ["missing", "isrc"], unique=False)
+    op.create_index(
+        "ix_tracks_missing",
+        "tracks",
+        ["missing"],
+        unique=False,
+        sqlite_where=sa.text("missing = 1"),
+    )
+    op.create_index(
+        "ix_tracks_missing_audio_hash",
+        "tracks",
+        ["missing", "audio_hash"],
+        unique=False,
+        sqlite_where=sa.text("audio_hash IS NOT NULL"),
+    )
+    op.create_index(
+        "ix_tracks_missing_isrc",
+        "tracks",
+        ["missing", "isrc"],
+        unique=False,
+        sqlite_where=sa.text("isrc IS NOT NULL"),
+    )
     op.create_index(
         "ix_tracks_missing_musicbrainz_recording_id",
         "tracks",
         ["missing", "musicbrainz_recording_id"],
         unique=False,
+        sqlite_where=sa.text("musicbrainz_recording_id IS NOT NULL"),
     )
-    op.create_index("ix_tracks_missing_names", "tracks", ["missing", "names"], unique=False)
+    op.create_index(
+        "ix_tracks_missing_names",
+        "tracks",
+        ["missing", "names"],
+        unique=False,
+        sqlite_where=sa.text("names IS NOT NULL"),
+    )
     op.create_index("ix_tracks_sequence", "tracks", ["sequence"], unique=False)
+    op.create_table(
+        "entries",
+        sa.Column("track", sa.Integer(), nullable=False),
+        sa.Column("catalogued", sa.Boolean(), nullable=False),
+        sa.Column("founded", sa.Boolean(), nullable=False),
+        sa.Column("joined_by", sa.Integer(), nullable=False),
+        sa.Column("digests", sa.JSON(), nullable=False),
+        sa.Column("given", sa.JSON(), nullable=False),
+        sa.Column("lyrics", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(["track"], ["tracks.number"], name="fk_entries_track"),
+        sa.PrimaryKeyConstraint("track", name="pk_entries"),
+    )
     op.create_table(
         "sounds",
         sa.Column("track", sa.Integer(), nullable=False),

@@ -1,0 +1,123 @@
+"""The value after a field's name, as a node of the query tree."""
+
+import math
+import re
+from collections.abc import Callable, Collection
+
+from indexer.errors import InvalidInputError
+from store import fields
+from store.fields import COLUMN, NUMBER_FIELDS, OTHER_NAMES, SORTS, TEXT_FIELDS, NumberField
+from store.query import Like, Query, Range, Sort, Sung, Text, any_of
+from store.terms import name_terms, terms, whole
+
+DIGITS = r"(?:[0-9]{1,15}(?:[.,][0-9]{1,9})?|\.[0-9]{1,9})"
+NUMBER = re.compile(rf"-?{DIGITS}")
+CLOCK = re.compile(r"(?:([0-9]{1,3}):)?([0-9]{1,4}):([0-5][0-9](?:\.[0-9]{1,3})?)")
+UNITS = re.compile(
+    rf"(?:({DIGITS}) ?h(?:ours?)?)? ?(?:({DIGITS}) ?m(?:in(?:ute)?s?)?)? ?"
+    rf"(?:({DIGITS}) ?(?:s|sec(?:ond)?s?)?)?"
+)
+DECADE = re.compile(r"['’]?([12][0-9])?([0-9]0)['’]?s")
+COMPARISON = re.compile(r"([<>])(=?)(.+)")
+BETWEEN = re.compile(r"(.*?) ?(?:\.\.| to |–|(?<=[^.])-) ?(.*)")
+LAST_SHORT_DECADE = 20  # "20s" are the 2020s, and "30s" the 1930s.
+SPECIAL = ("like", "lyrics", "sort")
+
+Span = tuple[float, float]
+
+
+def field_named(name: str, columns: Collection[str]) -> str | None:
+    key = fields.column_key(name)
+    if key in TEXT_FIELDS or key in NUMBER_FIELDS or key in SPECIAL:
+        return key
+    return COLUMN + key if key in columns else OTHER_NAMES.get(key)
+
+
+def field_clause(name: str, value: str, exact: bool) -> Query | None:
+    """None if the field cannot take the value."""
+    if name == "like":
+        return Like(value) if value.isalnum() else None
+    if name == "lyrics":
+        return Sung(value) if terms(value) else None
+    if name in NUMBER_FIELDS:
+        return _range(name, value, lambda end: _span(NUMBER_FIELDS[name], end))
+    if name.startswith(COLUMN):
+        as_text = [Text(name, found)] if (found := name_terms(value)) else []
+        # "12-14" may be a shelf as well as a range, but "0.7.." is never text.
+        span = _range(name, value, _number)
+        ways = [span] if span and re.search(r"\.\.|[<>]", value) else [*as_text, span]
+        return any_of(*filter(None, ways)) if as_text or span else None
+    field = TEXT_FIELDS[name]
+    found = name_terms(spelled := field.spell(value) or "")
+    if not found or (field.choices and " ".join(found) not in field.choices):
+        return None
+    if exact and field.whole:
+        return Text(fields.whole_of(name), (whole(spelled),))
+    return Text(name, found)
+
+
+def expected(name: str) -> str:
+    if name in NUMBER_FIELDS:
+        return f"a value or a range such as {NUMBER_FIELDS[name].example}"
+    if name in TEXT_FIELDS:
+        return ", ".join(TEXT_FIELDS[name].choices) or TEXT_FIELDS[name].takes
+    return "a track's id" if name == "like" else "some words"
+
+
+def parse_sort(text: str) -> Sort | None:
+    """None for relevance."""
+    name = text.lower().removeprefix("-")
+    if name in ("", "relevance"):
+        return None
+    if (name := OTHER_NAMES.get(name, name)) not in SORTS:
+        raise InvalidInputError(f"Cannot sort by {text!r}. Use {', '.join(SORTS)}; - reverses.")
+    return Sort(name, descending=text.startswith("-"))
+
+
+def spelled(name: str, value: str, exact: bool = False) -> str:
+    """The clause that a person would type for a value, whatever characters it has."""
+    value = value.translate(str.maketrans('"“”', "   "))
+    return f"{name}:{'=' * exact}" + (value if value.isalnum() else f'"{value}"')
+
+
+def decade(text: str) -> int | None:
+    """Its first year, from "1980s", "80s" or "'80s"."""
+    if not (found := DECADE.fullmatch(text)):
+        return None
+    century = found[1] or ("20" if int(found[2]) <= LAST_SHORT_DECADE else "19")
+    return int(century + found[2])
+
+
+def _range(name: str, value: str, read: Callable[[str], Span | None]) -> Range | None:
+    """`read` gives the span that one value stands for: a decade is ten years."""
+    value = value.strip().lower()
+    if span := read(value):
+        near = NUMBER_FIELDS[name].near if name in NUMBER_FIELDS else 0
+        return Range(name, span[0] - near, span[1] + near)
+    if (found := COMPARISON.fullmatch(value)) and (span := read(found[3])):
+        if found[1] == "<":
+            return Range(name, None, span[1] if found[2] else math.nextafter(span[0], -math.inf))
+        return Range(name, span[0] if found[2] else math.nextafter(span[1], math.inf), None)
+    if not (found := BETWEEN.fullmatch(value)):
+        return None
+    first, last = map(read, found.groups())
+    if bool(first) != bool(found[1]) or bool(last) != bool(found[2]) or not (first or last):
+        return None
+    if first and last and first > last:
+        first, last = last, first
+    return Range(name, first[0] if first else None, last[1] if last else None)
+
+
+def _span(field: NumberField, text: str) -> Span | None:
+    if field.unit == "year" and (start := decade(text)):
+        return float(start), start + 9.0
+    if field.unit == "seconds" and (found := CLOCK.fullmatch(text) or UNITS.fullmatch(text)):
+        hours, minutes, seconds = (float(part.replace(",", ".")) for part in found.groups("0"))
+        length_s = 3600 * hours + 60 * minutes + seconds
+        return (length_s, length_s) if any(found.groups()) else None
+    return _number(text)
+
+
+def _number(text: str) -> Span | None:
+    number = float(text.replace(",", ".")) if NUMBER.fullmatch(text) else None
+    return None if number is None else (number, number)

@@ -1,0 +1,166 @@
+"""Imports a catalogue table: rows go to the record in batches, and the indexes follow behind."""
+
+import gc
+import signal
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, nullcontext, suppress
+from dataclasses import asdict, dataclass, field
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from indexer.errors import AudiowordsError, InvalidInputError
+from indexer.sources.catalogue.rows import Fault, Row
+from indexer.sources.catalogue.table import Table, read_table
+from store.library import Library
+from store.record import imports, state
+from store.record.cataloguing import Cataloguer, Doubt
+from store.record.database import Record
+from store.record.rows import prepare
+from workers import lock
+from workers.processes import end_with_parent, spawning
+from workers.stages import SOUND
+
+if TYPE_CHECKING:
+    from multiprocessing.synchronize import Event
+
+# Batches grow with the table. Small ones get the indexes started, and large ones spread the cost
+# of a commit, which rewrites much of each index on the record.
+SMALLEST_BATCH, LARGEST_BATCH = 2500, 25_000
+LISTED = 10_000  # Of the bad rows, and of the doubtful joins.
+FOLLOWED_FROM_BYTES = 1 << 20  # A smaller table is done before a second process has started.
+POLL_S = 0.05
+
+
+@dataclass
+class Report:
+    dry_run: bool
+    columns: dict[str, str]  # The field that each header was read as. Empty for an own column.
+    rows: int = 0
+    added: int = 0
+    joined: int = 0  # To a file.
+    updated: int = 0
+    repeated: int = 0  # The same track as an earlier row.
+    unchanged: int = 0
+    failed: int = 0
+    doubtful: int = 0
+    faults: list[Fault] = field(default_factory=list)
+    doubts: list[Doubt] = field(default_factory=list)
+
+
+def mapping_of(pairs: Iterable[str]) -> dict[str, str]:
+    """From arguments of the form HEADER=FIELD."""
+    mapping = {}
+    for pair in pairs:
+        header, equals, field_name = pair.rpartition("=")
+        if not equals:
+            raise InvalidInputError(
+                f"{pair!r} is no mapping. Write HEADER=FIELD, as in Werk=title."
+            )
+        mapping[header] = field_name
+    return mapping
+
+
+def import_table(
+    library: Library,
+    path: Path,
+    mapping: Mapping[str, str],
+    dry_run: bool = False,
+    on_progress: Callable[[Report], None] = lambda _: None,
+) -> Report:
+    """Returns when searches find the rows."""
+    table = read_table(path, mapping)
+    if dry_run:
+        with library.record.scratch_copy() as record:
+            return _store(record, table, Report(True, table.columns), on_progress)
+    large = path.stat().st_size >= FOLLOWED_FROM_BYTES and not lock.is_held(library)
+    with _followed(library.folder) if large else nullcontext():
+        report = _store(library.record, table, Report(False, table.columns), on_progress)
+    with library.record.read() as db:
+        sequence = state.read(db).sequence
+    while not library.text_has_reached(sequence) and not lock.catch_up(library):
+        on_progress(report)
+        time.sleep(POLL_S)
+    return report
+
+
+def import_upload(
+    data: Path, import_id: str, path: Path, mapping: Mapping[str, str], dry_run: bool
+) -> None:
+    """The whole life of a process that the server starts."""
+    end_with_parent()
+    library, told_at = Library(data), 0.0
+
+    def tell(report: Report) -> None:
+        nonlocal told_at
+        if time.monotonic() > told_at + 1:
+            with library.record.write() as db:
+                imports.advance(db, import_id, "importing", report=asdict(report))
+            told_at = time.monotonic()
+
+    with suppress(KeyboardInterrupt):
+        try:
+            report = import_table(library, path, mapping, dry_run, tell)
+        except AudiowordsError as error:
+            with library.record.write() as db:
+                imports.advance(db, import_id, "failed", error=str(error))
+        else:
+            with library.record.write() as db:
+                imports.advance(db, import_id, "done", report=asdict(report))
+
+
+def _store(
+    record: Record, table: Table, report: Report, on_progress: Callable[[Report], None]
+) -> Report:
+    cataloguer = Cataloguer(SOUND.version)
+    while True:
+        size = min(max(report.rows // 4, SMALLEST_BATCH), LARGEST_BATCH)
+        with _uncollected():
+            if not (batch := list(islice(table.rows, size))):
+                return report
+            rows = [prepare(row) for row in batch if isinstance(row, Row)]
+            with record.write(bulk=True) as db:
+                doubts = cataloguer.save(db, rows)
+        faults = [row for row in batch if isinstance(row, Fault)]
+        vars(report).update(cataloguer.outcomes)
+        report.rows += len(batch)
+        report.failed += len(faults)
+        report.doubtful += len(doubts)
+        report.faults += faults[: LISTED - len(report.faults)]
+        report.doubts += doubts[: LISTED - len(report.doubts)]
+        on_progress(report)
+
+
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """A batch is many objects and no cycles, which the collector would comb through for nothing."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
+@contextmanager
+def _followed(data: Path) -> Iterator[None]:
+    """With no server running, a second process writes the indexes while this one reads on."""
+    stored = spawning().Event()
+    follower = spawning().Process(target=_follow, args=(data, stored), name="audiowords-indexer")
+    follower.start()
+    try:
+        yield
+        stored.set()
+        follower.join()
+    finally:
+        follower.kill()
+
+
+def _follow(data: Path, stored: "Event") -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    end_with_parent()
+    with suppress(AudiowordsError):  # The import meets the same error when it catches up.
+        library, last = Library(data), False
+        while not last:
+            last = stored.wait(POLL_S)
+            lock.catch_up(library)
