@@ -1,15 +1,29 @@
-"""Runs the installed command as a user would, and times the whole process."""
+"""Runs the installed command and its server as a user would."""
 
 import os
+import socket
 import subprocess
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+import httpx
+
 from indexer.audio.musicnn.weights import ensure_weights
+from server.listeners.access import create_key
 from server.settings import load_settings
+from store.library import Library
+
+
+@dataclass(frozen=True)
+class Server:
+    client: httpx.Client  # For the API, as an admin.
+    pid: int
+    ready_s: float  # From starting the command to the first search's reply.
 
 
 def command(data: Path, *arguments: object) -> list[str]:
@@ -32,3 +46,24 @@ def timed(arguments: Sequence[str], cores: int | None = None) -> float:
     if done.returncode or " failed:\n" in done.stdout:
         raise SystemExit(f"{' '.join(arguments[:4])} failed:\n{done.stdout}{done.stderr}")
     return time.perf_counter() - started
+
+
+@contextmanager
+def serving(library: Library) -> Iterator[Server]:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    key = {"Authorization": f"Bearer {create_key(library, 'benchmark', 'admin').key}"}
+    arguments = command(library.folder, "serve", f"--port={port}")
+    url, started = f"http://127.0.0.1:{port}/api/v1/", time.perf_counter()
+    process = subprocess.Popen(arguments, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    try:
+        with httpx.Client(base_url=url, headers=key, trust_env=False, timeout=600) as client:
+            while process.poll() is None:
+                with suppress(httpx.TransportError):
+                    if client.get("search?q=love").is_success:
+                        break
+                time.sleep(0.05)
+            yield Server(client, process.pid, time.perf_counter() - started)
+    finally:
+        process.terminate()
+        process.wait()

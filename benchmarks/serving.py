@@ -1,22 +1,16 @@
 """Each interface on a small and a large library: python -m benchmarks.serving DATA SCRATCH"""
 
 import random
-import socket
-import subprocess
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.parse import urlencode
 
-import httpx
 import numpy as np
 import typer
 
 from benchmarks.libraries import make_library, read_songs
-from benchmarks.product import command, timed
+from benchmarks.product import command, serving, timed
 from benchmarks.report import Report
 from demo.encoding import write_audio
 from demo.library import PIECES, render
@@ -51,24 +45,6 @@ def give_sounds(library: Library) -> None:
     library.update_indexes()
 
 
-@contextmanager
-def signed_in(library: Library) -> Iterator[httpx.Client]:
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    arguments = command(library.folder, "serve", f"--port={port}")
-    server = subprocess.Popen(arguments, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    try:
-        with httpx.Client(base_url=f"http://127.0.0.1:{port}", trust_env=False) as client:
-            while server.poll() is None and not client.cookies:
-                time.sleep(0.2)
-                with suppress(httpx.TransportError):
-                    client.get(f"/sign-in/{create_link(library)}")
-            yield client
-    finally:
-        server.terminate()
-        server.wait()
-
-
 def routes(song: dict[str, str], track_id: str) -> dict[str, str]:
     track, words = f"/api/v1/tracks/{track_id}", f"{song['track_artist']} {song['track_name']}"
     return {
@@ -86,7 +62,10 @@ def routes(song: dict[str, str], track_id: str) -> dict[str, str]:
 
 def measure(library: Library, songs: list[dict[str, str]], report: Report) -> None:
     times: dict[str, list[float]] = {}
-    with signed_in(library) as client:
+    with serving(library) as server:
+        client = server.client
+        client.base_url = client.base_url.copy_with(path="/")
+        client.get(f"/sign-in/{create_link(library)}")
         found = client.get(f"/api/v1/search?limit={REQUESTS}").json()["tracks"]
         for song, track in zip(random.Random(1).sample(songs, REQUESTS), found, strict=True):
             for name, url in routes(song, track["id"]).items():

@@ -47,27 +47,31 @@ class NumberField:
     near: float = 0  # How far a track may be from a single value, which people give rounded.
 
 
-def _scored(track: Track, column: str) -> bool:
+def _scored(track: Track, *headers: str) -> bool:
     """Whether a catalogue from Spotify says that the track is this."""
-    cell = track.columns.get(column) or track.columns.get(column.title())
-    return bool(cell) and (own_number(cell) or 0) >= LIKELY
+    for header in headers:
+        if header in track.columns:
+            return (own_number(track.columns[header]) or 0) >= LIKELY
+    return False
 
 
 def _sounds(track: Track) -> list[str]:
-    return track.sound_tags + ["acoustic"] * _scored(track, "acousticness")
+    acoustic = track.columns and _scored(track, "acousticness", "Acousticness")
+    return [*track.sound_tags, "acoustic"] if acoustic else track.sound_tags
 
 
 def _instruments(track: Track) -> list[str]:
-    return track.instruments or [tag for tag in track.sound_tags if tag in INSTRUMENTS]
+    return track.instruments or [*filter(INSTRUMENTS.__contains__, track.sound_tags)]
 
 
 def _voices(track: Track) -> list[str]:
     if track.voices:
-        return [_voice(voice) for voice in track.voices] + track.voices
-    heard = [VOICES[tag] for tag in track.sound_tags if tag in VOICES]
+        return [*map(_voice, track.voices), *track.voices]
+    heard = [*filter(None, map(VOICES.get, track.sound_tags))]
     if track.has_lyrics:
         return [voice for voice in heard if voice != "none"]
-    return heard + ["none"] * _scored(track, "instrumentalness")
+    unsung = track.columns and _scored(track, "instrumentalness", "Instrumentalness")
+    return [*heard, "none"] if unsung else heard
 
 
 def _voice(text: str) -> str:
@@ -75,6 +79,7 @@ def _voice(text: str) -> str:
     return (VOICES | others).get(text.lower(), text)
 
 
+@lru_cache(maxsize=64)
 def _key(text: str | None) -> str | None:
     """As one term, since "F minor" is not part of "F# minor"."""
     name = values.key(text) if text else None
@@ -129,8 +134,9 @@ FACETS: dict[str, Callable[[Track], Sequence[str | None]]] = {
 
 
 def _in_album(track: Track) -> str:
-    place = f"{track.disc_number or 1:05} {track.track_number or 0:05} {folded(track.title):.30}"
-    return f"{folded(track.album or ''):.60}\t{track.album_id or ''}\t{place}"
+    place = 10**5 * (10**5 + (track.disc_number or 1)) + (track.track_number or 0)
+    album, title = folded(track.album or "")[:60], folded(track.title)[:30]
+    return f"{album}\t{track.album_id or ''}\t{place}{title}"
 
 
 def _mood_strength(track: Track) -> float | None:
@@ -143,7 +149,7 @@ def _mood_strength(track: Track) -> float | None:
 # A track with no value comes last in either direction. Numbers count to three decimal places.
 TEXT_SORTS: dict[str, Callable[[Track], str | None]] = {
     "title": lambda track: folded(track.title)[:100],
-    "artist": lambda track: track.artist and f"{folded(track.artist):.60}\t{_in_album(track)}",
+    "artist": lambda track: track.artist and f"{folded(track.artist)[:60]}\t{_in_album(track)}",
     "album": lambda track: track.album and _in_album(track),
 }
 NUMBER_SORTS: dict[str, Callable[[Track], float | None]] = {
@@ -164,7 +170,6 @@ def column_key(header: str) -> str:
     return "".join(terms(header))
 
 
-@lru_cache(maxsize=1 << 14)
 def own_number(cell: str) -> float | None:
     found = DECIMAL.fullmatch(cell)
     return float(cell.replace(",", ".")) if found else None

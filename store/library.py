@@ -77,7 +77,7 @@ class Library:
         )
 
     def _changed(
-        self, read: Callable[[Connection, Sequence[int]], list[T]], until: int, since: int
+        self, read: Callable[[Connection, Sequence[int]], Iterable[T]], until: int, since: int
     ) -> Iterator[T]:
         """In short transactions: a long one would keep SQLite from emptying its log.
 

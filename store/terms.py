@@ -21,8 +21,6 @@ DOLLAR_AS_LETTER = re.compile(r"(?<=[A-Za-z])\$|\$(?=[A-Za-z])")
 # A hyphen where a query would read it as "not".
 LEADING_HYPHEN = re.compile(r"(?<!\S)-(?=\w)")
 _LOWER_OR_SPACE = bytes(code if bytes([code]).isalnum() else 32 for code in range(256)).lower()
-# A library repeats its artists, albums and genres, and a document needs each in several forms.
-_remembered = lru_cache(maxsize=1 << 15)
 
 
 def terms(text: str) -> tuple[str, ...]:
@@ -42,21 +40,20 @@ def name_terms(name: str) -> tuple[str, ...]:
     return terms(name) or tuple(name.split())
 
 
-@_remembered
+# An album repeats its names, and a document needs each in several forms. A larger cache is slower.
+@lru_cache(maxsize=2048)
 def folded(name: str) -> str:
     """One spelling for names that differ only in case, accents or punctuation."""
-    return " ".join(name_terms(name))
+    return " ".join((name.isascii() and _latin_terms(name)) or name_terms(name))
 
 
-@_remembered
-def spellings(name: str) -> tuple[str, ...]:
+def spellings(name: str) -> list[str]:
     """Each way that a name may be typed: "L'amour" is found by "lamour" and by "amour"."""
     if APOSTROPHES.search(name):
-        return folded(name), folded(APOSTROPHES.sub(" ", name))
-    return (folded(name),)
+        return [folded(name), folded(APOSTROPHES.sub(" ", name))]
+    return [folded(name)]
 
 
-@_remembered
 def whole(name: str) -> str:
     """A name as one term, in which not even spaces matter: "AC/DC" is "acdc"."""
     if "-" in name and len(pieces := LEADING_HYPHEN.split(name)) > 1:

@@ -14,47 +14,41 @@ from store.track import Track
 NUMBER_BITS = 26  # Of a sort key, for the track's number. No two keys are equal, so pages hold.
 ALBUM_PLACES, ALBUMS_APART = 64, 1024
 
-_TEXTS = [
-    (name, field.values, field.plain, field.whole and fields.whole_of(name))
-    for name, field in TEXT_FIELDS.items()
-]
+_TEXTS = [(name, field.values, field.plain) for name, field in TEXT_FIELDS.items()]
 _FACETS = [(f"facet_{name}", facet) for name, facet in FACETS.items()]
-_NUMBER_SORTS = [(f"by_{name}", value) for name, value in NUMBER_SORTS.items()]
+_NUMBER_SORTS = [(f"by_{n}", value, n in NUMBER_FIELDS and n) for n, value in NUMBER_SORTS.items()]
 _TEXT_SORTS = [(f"by_{name}", key) for name, key in TEXT_SORTS.items()]
+_WHOLE_ARTIST = fields.whole_of("artist")
 
 
 def document(number: int, sequence: int, track: Track, lyrics: str | None) -> dict[str, Any]:
+    """An import spends much of its time here, which is why it is one function."""
     words: list[str] = []
     values: dict[str, Any] = {"number": number, fields.SEQUENCE: sequence, fields.WORDS: words}
-    for name, texts_of, plain, whole_name in _TEXTS:
-        if (texts := texts_of(track)) and any(texts):
-            values[name], wholes = _analysed(*texts)
+    for name, texts_of, plain in _TEXTS:
+        if any(texts := texts_of(track)):
+            values |= _analysed(name, *texts)
             if plain:
                 words += values[name]
-            if whole_name:
-                values[whole_name] = wholes
-    # So that "acdc thunder" and "thunder rem" match, as words among others.
-    words += values.get(fields.whole_of("artist"), ())
     for text in track.instruments + track.voices:
         words += spellings(text)
     if track.artist:
-        title, credits = whole(track.title), {track.artist, *track.artists[:1]}
-        values[fields.CREDITED] = [
-            both for artist in map(whole, credits) for both in (artist + title, title + artist)
-        ]
+        words += values[_WHOLE_ARTIST]  # So that "acdc thunder" matches.
+        title, values[fields.CREDITED] = whole(track.title), []
+        for artist in values[_WHOLE_ARTIST][:2]:  # As credited, and the first person alone.
+            values[fields.CREDITED] += artist + title, title + artist
     for name, facet in _FACETS:
-        values[name] = [
-            value for value in facet(track) if value
-        ] or ""  # Full columns count faster.
-    for name, field in NUMBER_FIELDS.items():
-        if (value := field.value(track)) is not None:
-            values[name] = value
-    for name, measure in _NUMBER_SORTS:
+        # An empty value for none, since a column with no gaps is counted twice as fast.
+        values[name] = counted if any(counted := facet(track)) else ""
+    for name, measure, also_as in _NUMBER_SORTS:
         if (value := measure(track)) is not None:
-            values[name] = round(value * 1000) << NUMBER_BITS | number
+            values[name] = int(value * 1000 + 0.5) << NUMBER_BITS | number
+            if also_as:
+                values[also_as] = value
+    last = f"\t{number:x}"
     for name, key in _TEXT_SORTS:
         if place := key(track):
-            values[name] = f"{place}\t{number:x}"
+            values[name] = place + last
     values["standing"] = _standing(number, track)
     if track.columns:
         values["column"], values["column_number"] = _own_columns(track.columns, words)
@@ -63,16 +57,22 @@ def document(number: int, sequence: int, track: Track, lyrics: str | None) -> di
     return values
 
 
-@lru_cache(maxsize=1 << 14)
-def _analysed(*texts: str | None) -> tuple[list[str], list[str]]:
-    """Every spelling of some names, and each as one term."""
-    names = [text for text in dict.fromkeys(texts) if text]
-    return [each for name in names for each in spellings(name)], [whole(name) for name in names]
+@lru_cache(maxsize=2048)
+def _analysed(field: str, *texts: str | None) -> dict[str, list[str]]:
+    """Every spelling of some names, and perhaps each as one term."""
+    spelt, wholes = [], []
+    for name in dict.fromkeys(texts):
+        if name:
+            spelt += spellings(name)
+            wholes.append(whole(name))
+    if TEXT_FIELDS[field].whole:
+        return {field: spelt, fields.whole_of(field): wholes}
+    return {field: spelt}
 
 
 def _own_columns(
     columns: dict[str, str], words: list[str]
-) -> tuple[dict[str, tuple[str, ...]], dict[str, float]]:
+) -> tuple[dict[str, list[str]], dict[str, float]]:
     """Their texts and their numbers. The texts are added to `words`."""
     texts, numbers = {}, {}
     for header, cell in columns.items():

@@ -95,12 +95,9 @@ def changed_between(db: Connection, since: int, until: int | None) -> list[int]:
     return sorted(db.scalars(recent if until is None else recent.where(tracks.c.sequence <= until)))
 
 
-def changes(db: Connection, numbers: Sequence[int]) -> list[Change]:
-    return [
-        Change(row[-3], row[-2], track if track.catalogued or not track.missing else None, row[-1])
-        for row in db.execute(_CHANGES, {"numbers": numbers}).all()
-        for track in [_track(row)]
-    ]
+def changes(db: Connection, numbers: Sequence[int]) -> Iterator[Change]:
+    """The rows are read now, and made into tracks one by one, which is kinder to the cache."""
+    return map(_change, db.execute(_CHANGES, {"numbers": numbers}).all())
 
 
 def stored(db: Connection, numbers: Sequence[int] | None = None) -> Iterator[Stored]:
@@ -146,6 +143,13 @@ def counts(db: Connection) -> Counts:
         tracks=count() - count(absent),
         missing=count(absent, tracks.c.merged_into.is_(None)),
         with_audio=count(filed) - count(absent, filed),
+    )
+
+
+def _change(row: Sequence[Any]) -> Change:
+    track = _track(row)
+    return Change(
+        row[-3], row[-2], track if track.catalogued or not track.missing else None, row[-1]
     )
 
 
