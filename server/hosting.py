@@ -17,7 +17,7 @@ from indexer.errors import AudiowordsError, InvalidInputError
 from server.api.streams import MAX_STREAMS
 from server.settings import Settings
 from store.library import Library
-from workers.processes import end_with_parent, spawning
+from workers.processes import end_with_parent, quick_imports, spawning
 
 REQUEST_THREADS = 32  # Beside those that streams hold. All are started on demand.
 RESTART_AFTER_S = 5
@@ -81,13 +81,13 @@ def _kept_running(target: Callable[[], None]) -> Iterator[None]:
 
 
 def _load_app(settings: Settings, examples: Sequence[str]) -> Any:
-    from server.discovery.similar import warm_up
-    from server.web import create_app
-
     end_with_parent()
-    library = Library(settings.data)
-    warm_up(library)
-    return create_app(library, examples)
+    with quick_imports():  # What warming up loads stays too, and is spared the collector likewise.
+        from server.discovery.similar import warm_up
+        from server.web import create_app
+
+        warm_up(library := Library(settings.data))
+        return create_app(library, examples)
 
 
 def _index(settings: Settings, watcher: Watcher) -> None:

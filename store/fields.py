@@ -12,6 +12,7 @@ from indexer.models.moods import MOODS
 from indexer.sources import values
 from indexer.sources.countries import country_name
 from indexer.sources.languages import language_name
+from store.query import Range, Text
 from store.terms import folded, terms
 from store.track import Track
 
@@ -24,6 +25,9 @@ CREDITED = "credited"  # Artist and title as one term, in either order.
 LYRICS, STEMS = "lyrics", "stems"
 SEQUENCE = "sequence"  # Of the record, when the track last changed.
 COLUMN = "column."  # Before the key of a catalogue's own column.
+LONGEST_RUN = 8
+BEYOND = 1e9  # Any value.
+STEPS = 1000  # Numbers are held in whole thousandths, which are scanned several times as fast.
 # Spotify's own threshold for instrumentalness, and the same for acousticness.
 LIKELY = 0.5
 DECIMAL = re.compile(r"-?[0-9]{1,15}(?:[.,][0-9]{1,20})?(?:[eE]-[0-9]{1,2})?")
@@ -34,6 +38,9 @@ class TextField:
     values: Callable[[Track], Sequence[str | None]]
     plain: bool = False  # Whether plain words reach it, and not only `name:`.
     whole: bool = False  # Whether it holds names, which `name:=` matches from end to end.
+    # Whether its values are few and short. Each run of their words is then a term, since a phrase
+    # such as "hip hop" is slow to match in a fifth of the library.
+    category: bool = False
     choices: tuple[str, ...] = ()  # The only values that it takes, if they are few.
     spell: Callable[[str], str | None] = str  # A typed value as tracks have it, if it makes sense.
     takes: str = "some text"
@@ -93,7 +100,7 @@ TEXT_FIELDS = {
     ),
     "album": TextField(lambda track: [track.album], plain=True, whole=True),
     "composer": TextField(lambda track: [track.composer], plain=True),
-    "genre": TextField(Track.filed_under, plain=True, whole=True),
+    "genre": TextField(Track.filed_under, plain=True, whole=True, category=True),
     "label": TextField(lambda track: [track.label], plain=True),
     "archive": TextField(lambda track: [track.archive_number], plain=True),
     "isrc": TextField(lambda track: [track.isrc], plain=True, spell=values.isrc, takes="an ISRC"),
@@ -146,7 +153,7 @@ def _mood_strength(track: Track) -> float | None:
     return min(abs(track.valence - 0.5), abs(track.arousal - 0.5))
 
 
-# A track with no value comes last in either direction. Numbers count to three decimal places.
+# A track with no value comes last in either direction.
 TEXT_SORTS: dict[str, Callable[[Track], str | None]] = {
     "title": lambda track: folded(track.title)[:100],
     "artist": lambda track: track.artist and f"{folded(track.artist)[:60]}\t{_in_album(track)}",
@@ -158,6 +165,19 @@ NUMBER_SORTS: dict[str, Callable[[Track], float | None]] = {
     "mood": _mood_strength,
 }
 SORTS = (*TEXT_SORTS, *NUMBER_SORTS)
+
+
+def in_field(name: str, found: tuple[str, ...]) -> Text:
+    """The query for some terms next to each other in a declared field."""
+    return Text(name, ("_".join(found[:LONGEST_RUN]),) if TEXT_FIELDS[name].category else found)
+
+
+def in_steps(span: Range) -> tuple[int, int]:
+    """The first and the last step that lie in a range of a declared number."""
+    low = -BEYOND if span.low is None else max(span.low, -BEYOND)
+    high = BEYOND if span.high is None else min(span.high, BEYOND)
+    first, last = round(low * STEPS), round(high * STEPS)
+    return first + (first / STEPS < low), last - (last / STEPS > high)
 
 
 def whole_of(field: str) -> str:

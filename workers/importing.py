@@ -48,6 +48,13 @@ class Report:
     faults: list[Fault] = field(default_factory=list)
     doubts: list[Doubt] = field(default_factory=list)
 
+    def add(self, rows: int, faults: list[Fault], doubts: list[Doubt]) -> None:
+        self.rows += rows
+        self.failed += len(faults)
+        self.doubtful += len(doubts)
+        self.faults += faults[: LISTED - len(self.faults)]
+        self.doubts += doubts[: LISTED - len(self.doubts)]
+
 
 def mapping_of(pairs: Iterable[str]) -> dict[str, str]:
     """From arguments of the form HEADER=FIELD."""
@@ -114,22 +121,23 @@ def _store(
     record: Record, table: Table, report: Report, on_progress: Callable[[Report], None]
 ) -> Report:
     cataloguer = Cataloguer(SOUND.version)
-    while True:
+
+    def store_batch() -> bool:
         size = min(max(report.rows // 4, SMALLEST_BATCH), LARGEST_BATCH)
-        with _uncollected():
-            if not (batch := list(islice(table.rows, size))):
-                return report
-            rows = [prepare(row) for row in batch if isinstance(row, Row)]
-            with record.write(bulk=True) as db:
-                doubts = cataloguer.save(db, rows)
-        faults = [row for row in batch if isinstance(row, Fault)]
-        vars(report).update(cataloguer.outcomes)
-        report.rows += len(batch)
-        report.failed += len(faults)
-        report.doubtful += len(doubts)
-        report.faults += faults[: LISTED - len(report.faults)]
-        report.doubts += doubts[: LISTED - len(report.doubts)]
-        on_progress(report)
+        if not (batch := list(islice(table.rows, size))):
+            return False
+        rows = [prepare(row) for row in batch if isinstance(row, Row)]
+        with record.write(bulk=True) as db:
+            doubts = cataloguer.save(db, rows)
+        report.add(len(batch), [row for row in batch if isinstance(row, Fault)], doubts)
+        return True
+
+    with _uncollected():
+        while store_batch():
+            vars(report).update(cataloguer.outcomes)
+            on_progress(report)
+            gc.collect(0)
+    return report
 
 
 @contextmanager

@@ -53,7 +53,7 @@ def field_clause(name: str, value: str, exact: bool) -> Query | None:
         return None
     if exact and field.whole:
         return Text(fields.whole_of(name), (whole(spelled),))
-    return Text(name, found)
+    return fields.in_field(name, found)
 
 
 def expected(name: str) -> str:

@@ -1,9 +1,10 @@
 """The commonest values among a search's matches, each with the clause that narrows to it."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Collection, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 
 from server.discovery.clauses import spelled
 from store.fields import FACETS, OTHER_NAMES, TEXT_FIELDS
@@ -14,8 +15,7 @@ from store.track import Track
 
 SHOWN = 20
 FETCHED = 3 * SHOWN  # Some will be one name in several spellings.
-SHARED_FROM = 20_000  # Matches. Counting this many is worth a second core.
-_helper = ThreadPoolExecutor(thread_name_prefix="facets")
+_helpers = ThreadPoolExecutor(thread_name_prefix="facets")
 
 
 @dataclass(frozen=True)
@@ -28,23 +28,29 @@ class Count:
 Facets = dict[str, list[Count]]
 
 
-def of_query(library: Library, query: Query, total: int) -> Facets:
-    first, *others = FACETS
-    if total < SHARED_FROM:
-        return _shown(library.text.facets(query, list(FACETS), FETCHED))
-    genres = _helper.submit(library.text.facets, query, [first], FETCHED)
-    rest = library.text.facets(query, others, FETCHED)
-    return _shown(genres.result() | rest)
+class Counting:
+    """One search's facets. They cost as much as its page, so they may be begun on another core."""
 
+    def __init__(self, library: Library) -> None:
+        self._count = partial(library.text.facets, names=list(FACETS), size=FETCHED)
+        self._begun: dict[Query, Future[dict[str, dict[str, int]]]] = {}
 
-def of_tracks(tracks: Iterable[Track]) -> Facets:
-    """For when all the matches are on the page."""
-    return _shown(
-        {
-            name: Counter(value for track in tracks for value in facet(track) if value)
-            for name, facet in FACETS.items()
+    def begin(self, query: Query) -> None:
+        self._begun[query] = _helpers.submit(self._count, query)
+
+    def finish(self, query: Query, total: int, page: Collection[Track]) -> Facets:
+        counted: Mapping[str, Mapping[str, int]]
+        if len(page) == total:
+            counted = {
+                name: Counter(value for track in page for value in facet(track) if value)
+                for name, facet in FACETS.items()
+            }
+        else:
+            counted = self._begun[query].result() if query in self._begun else self._count(query)
+        return {
+            name: [Count(value, n, clause(name, value)) for value, n in merge_spellings(of)[:SHOWN]]
+            for name, of in counted.items()
         }
-    )
 
 
 def merge_spellings(counts: Mapping[str, int]) -> list[tuple[str, int]]:
@@ -59,10 +65,3 @@ def merge_spellings(counts: Mapping[str, int]) -> list[tuple[str, int]]:
 def clause(facet: str, value: str) -> str:
     field = OTHER_NAMES.get(facet, facet)
     return spelled(field, value, exact=field in TEXT_FIELDS and TEXT_FIELDS[field].whole)
-
-
-def _shown(counted: Mapping[str, Mapping[str, int]]) -> Facets:
-    return {
-        name: [Count(value, n, clause(name, value)) for value, n in merge_spellings(counts)[:SHOWN]]
-        for name, counts in counted.items()
-    }

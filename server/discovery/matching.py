@@ -1,7 +1,7 @@
 """Decides what a query matches, and in what order, by trying its senses from the likeliest down.
 
 A name comes first, then a line of a song, then a description. Near spellings are added only to a
-short list, and wilder guesses only to an empty one.
+short query's short list, and wilder guesses only to an empty one.
 """
 
 from collections.abc import Callable
@@ -19,6 +19,7 @@ from store.query import Among, Order, Query, Ranking, Sort, Sung, Text, Words, a
 from store.terms import terms
 
 FEW = 10
+SHORT = 2  # Words. More of them match few tracks, and all at once by no accident.
 SHORTEST_LINE = 3  # Words. Fewer are in too many songs to have been meant as lyrics.
 SHELVED = Sort("artist")
 
@@ -35,12 +36,20 @@ def possible_typos(word: str) -> int:
 class Matches:
     """One page of track numbers, with what a reply needs to explain them."""
 
-    def __init__(self, library: Library, text: str, limit: int, offset: int, sort: str) -> None:
+    def __init__(
+        self,
+        library: Library,
+        text: str,
+        limit: int,
+        offset: int,
+        sort: str,
+        foresee: Callable[[Query], None] = lambda _: None,
+    ) -> None:
         self._library, self.senses = library, Interpreter(library)
         parsed, likeness = self.senses.parse(text), Likeness(library, self.senses)
         self.query = likeness.resolve(parsed.query)
         self.notes = parsed.notes + likeness.notes
-        self.tiers = Tiers(library.text, limit, offset, parse_sort(sort) or parsed.sort)
+        self.tiers = Tiers(library.text, limit, offset, parse_sort(sort) or parsed.sort, foresee)
         self.words = [leaf.text for leaf in leaves(self.query) if isinstance(leaf, Words)]
         self.sung = [leaf.text for leaf in leaves(self.query) if isinstance(leaf, Sung)]
         self.lines: list[str] = []  # Plain words that were found in lyrics.
@@ -50,7 +59,10 @@ class Matches:
             self._add_nearest(likeness.cosines)
         elif not isinstance(self.query, Words) and not parsed.reading and text.strip():
             self.tiers.add(naming.whole_name(text), SHELVED)  # "NOW OR NEVER" is a title.
-        named = self._add(self.senses.named, self._natural_order())
+        self._is_short = sum(len(naming.units(text)) for text in self.words) <= SHORT
+        described_only = any(map(self.senses.only_describes, self.words))
+        broad = self._is_short and not (described_only and len(" ".join(self.words).split()) > 1)
+        named = self._add(self.senses.named, self._natural_order(), broad)
         described = self._add_other_senses() if self.words else 0
         if self.words and self.tiers.total < FEW:
             self._add_guesses()
@@ -77,12 +89,12 @@ class Matches:
             if self._add(as_line, self._ranking(lyrics.points)):
                 self.lines = lines
         sorts = filter(None, map(self.senses.clearest_first, self.words))
-        return self._add(self.senses.described, next(sorts, Ranking()))
+        return self._add(self.senses.described, next(sorts, Ranking()), broad=True)
 
     def _add_guesses(self) -> None:
         if self.tiers.total:
             self._add(naming.whole_name, Ranking())
-            if self._add_typos(_likely_typos, prefixes=False):
+            if self._is_short and self._add_typos(_likely_typos, prefixes=False):
                 self.notes.append("Near spellings follow the exact matches.")
             return
         self._add(naming.near_name, self._ranking(naming.near_name_points))
@@ -102,8 +114,8 @@ class Matches:
         ranking = self._ranking(lambda text: naming.misspelt_points(text, typos_in))
         return self._add(lambda text: naming.misspelt(text, typos_in, prefixes), ranking)
 
-    def _add(self, words_as: Callable[[str], Query], order: Order) -> int:
-        return self.tiers.add(self.senses.reading(self.query, words_as), order)
+    def _add(self, words_as: Callable[[str], Query], order: Order, broad: bool = False) -> int:
+        return self.tiers.add(self.senses.reading(self.query, words_as), order, broad)
 
     def _ranking(self, points: Callable[[str], Points]) -> Ranking:
         return Ranking(tuple(each for text in self.words for each in points(text)))

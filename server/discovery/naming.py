@@ -9,6 +9,8 @@ from store.terms import name_terms, terms, whole
 
 # A shorter word is the start of too many others, unless it is the last and still being typed.
 SHORTEST_PREFIX = 3
+# Nor are these ever cut short in mid-query, and trying them so would be most of a search's work.
+COMMON_WORDS = frozenset({"the", "you", "for", "feat", "love", "mix", "remix", "los", "les", "die"})
 SHORTEST_NEAR_NAME, LONGEST_NEAR_NAME = 3, 120
 WORDS_RANKED = 12
 # A whole word outweighs all that the start of one can earn.
@@ -100,8 +102,14 @@ def _without(every: list[tuple[str, ...]], *words: str) -> list[tuple[str, ...]]
 
 
 def _as_typed(every: list[tuple[str, ...]], prefixes: bool) -> list[Text]:
+    def may_be_cut_short(word: str, last: bool) -> bool:
+        return word.isascii() and (
+            last or (len(word) >= SHORTEST_PREFIX and word not in COMMON_WORDS)
+        )
+
     return [
-        Text(WORDS, unit, prefix=prefixes and len(unit) == 1 and unit[0].isascii() and long_or_last)
-        for place, unit in enumerate(every, 1)
-        for long_or_last in [len(unit[0]) >= SHORTEST_PREFIX or place == len(every)]
+        Text(
+            WORDS, unit, prefixes and len(unit) == 1 and may_be_cut_short(unit[0], n == len(every))
+        )
+        for n, unit in enumerate(every, 1)
     ]

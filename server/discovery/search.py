@@ -37,7 +37,8 @@ def search(
 ) -> Results:
     if not 0 <= limit <= MAX_LIMIT or offset < 0:
         raise InvalidInputError(f"limit runs from 0 to {MAX_LIMIT}, and offset from 0.")
-    matches = Matches(library, text, limit, offset, sort)
+    counting = facets.Counting(library)
+    matches = Matches(library, text, limit, offset, sort, foresee=counting.begin)
     sought, total = matches.sung + matches.lines, matches.tiers.total
     with library.record.read() as db:
         found = tracks.load(db, matches.tiers.page())
@@ -45,10 +46,7 @@ def search(
             if line := lyrics.find_line(sung, found[number].language, sought, matches.loosely):
                 found[number] = LyricHit.of(vars(found[number]) | {"line": line})
     page = list(found.values())
-    if len(page) == total:
-        counts = facets.of_tracks(page)
-    else:
-        counts = facets.of_query(library, matches.tiers.query, total)
+    counts = counting.finish(matches.tiers.query, total, page)
     respelt = None if offset else did_you_mean(library, text, matches, page)
     return Results(total, page, counts, matches.reading, respelt, matches.notes)
 

@@ -1,14 +1,15 @@
 """More like this: the nearest tracks by sound that pass a filter."""
 
 from dataclasses import dataclass
+from math import ceil
 
 from indexer.errors import InvalidInputError
 from server.discovery import likeness
 from server.discovery.arranging import arrange
 from server.discovery.interpreting import Interpreter
-from store.fields import NUMBER_FIELDS
+from store.fields import NUMBER_FIELDS, in_field
 from store.library import Library
-from store.query import EVERYTHING, Text
+from store.query import EVERYTHING
 from store.record import tracks
 from store.terms import name_terms
 from store.track import Track
@@ -17,7 +18,7 @@ DEFAULT_LIMIT, MAX_LIMIT = 20, 200
 DEFAULT_VARIETY = 0.25
 # Variety needs more candidates than places, and more again if many are versions of one song.
 WIDENING, MOST_CANDIDATES = 4, 2500
-WARMED_FROM, GENRES_WARMED = 100_000, 12
+WARMED_FROM, GENRES_WARMED = 100_000, 30
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ def similar(
         return Similar([], [likeness.NO_VECTOR])
     only = likeness.Likeness(library, interpreter).filter(parsed.query)
 
-    wanted = (WIDENING * limit if variety else limit) + 1
+    wanted = ceil(limit * (1 + (WIDENING - 1) * variety)) + 1
     while True:
         cosines = likeness.nearest(library, [vector], wanted, only)
         with library.record.read() as db:
@@ -65,4 +66,4 @@ def warm_up(library: Library) -> None:
     library.masks.read_columns(list(NUMBER_FIELDS))
     for name, counts in library.text.facets(EVERYTHING, ["mood", "genre"], GENRES_WARMED).items():
         for value in counts:
-            library.masks.of(Text(name, name_terms(value)), size)
+            library.masks.of(in_field(name, name_terms(value)), size)

@@ -1,13 +1,26 @@
 """One page of a list that is several queries end to end, each without the tracks before it."""
 
+from collections.abc import Callable
+
 from store.indexes.text import TextIndex
 from store.query import NOTHING, Among, Not, Order, Query, Sort, all_of, any_of
 
 
 class Tiers:
-    def __init__(self, index: TextIndex, limit: int, offset: int, sort: Sort | None) -> None:
-        """With a `sort`, all the tiers are sorted as one."""
+    def __init__(
+        self,
+        index: TextIndex,
+        limit: int,
+        offset: int,
+        sort: Sort | None,
+        foresee: Callable[[Query], None],
+    ) -> None:
+        """With a `sort`, all the tiers are sorted as one.
+
+        `foresee` is told what the whole list will be if a tier that may be large has any tracks.
+        """
         self._index, self._limit, self._offset, self._sort = index, limit, offset, sort
+        self._foresee = foresee
         self._tried: set[Query] = {NOTHING}
         self._found: list[Query] = []
         self._numbers: list[int] = []
@@ -17,11 +30,13 @@ class Tiers:
     def query(self) -> Query:
         return any_of(*self._found)
 
-    def add(self, query: Query, order: Order) -> int:
+    def add(self, query: Query, order: Order, broad: bool = False) -> int:
         """Gives how many tracks it adds."""
         if query in self._tried:
             return 0
         self._tried.add(query)
+        if broad:
+            self._foresee(any_of(*self._found, query))
         new = all_of(query, *map(Not, self._found))
         room, skipped = self._limit - len(self._numbers), max(self._offset - self.total, 0)
         if not room or (self._sort and self._found):
@@ -33,6 +48,7 @@ class Tiers:
     def add_in_order(self, numbers: list[int]) -> None:
         """A first tier whose order no index knows."""
         self._tried.add(among := Among(tuple(numbers)))
+        self._foresee(among)
         if self._sort:
             self._numbers += self._index.search(
                 among, self._sort, self._limit, self._offset

@@ -2,6 +2,7 @@
 
 import zlib
 from functools import lru_cache
+from itertools import combinations
 from typing import Any
 
 from indexer.sources.lyrics import parse_lyrics
@@ -27,9 +28,10 @@ def document(number: int, sequence: int, track: Track, lyrics: str | None) -> di
     values: dict[str, Any] = {"number": number, fields.SEQUENCE: sequence, fields.WORDS: words}
     for name, texts_of, plain in _TEXTS:
         if any(texts := texts_of(track)):
-            values |= _analysed(name, *texts)
+            spelt, analysed = _analysed(name, *texts)
+            values |= analysed
             if plain:
-                words += values[name]
+                words += spelt
     for text in track.instruments + track.voices:
         words += spellings(text)
     if track.artist:
@@ -42,9 +44,10 @@ def document(number: int, sequence: int, track: Track, lyrics: str | None) -> di
         values[name] = counted if any(counted := facet(track)) else ""
     for name, measure, also_as in _NUMBER_SORTS:
         if (value := measure(track)) is not None:
-            values[name] = int(value * 1000 + 0.5) << NUMBER_BITS | number
+            steps = round(value * fields.STEPS)
+            values[name] = steps << NUMBER_BITS | number
             if also_as:
-                values[also_as] = value
+                values[also_as] = steps
     last = f"\t{number:x}"
     for name, key in _TEXT_SORTS:
         if place := key(track):
@@ -58,16 +61,24 @@ def document(number: int, sequence: int, track: Track, lyrics: str | None) -> di
 
 
 @lru_cache(maxsize=2048)
-def _analysed(field: str, *texts: str | None) -> dict[str, list[str]]:
-    """Every spelling of some names, and perhaps each as one term."""
-    spelt, wholes = [], []
-    for name in dict.fromkeys(texts):
-        if name:
-            spelt += spellings(name)
-            wholes.append(whole(name))
-    if TEXT_FIELDS[field].whole:
-        return {field: spelt, fields.whole_of(field): wholes}
-    return {field: spelt}
+def _analysed(name: str, *texts: str | None) -> tuple[list[str], dict[str, list[str]]]:
+    """Every spelling of a field's values, and what the index holds for them."""
+    spelt, wholes, field = [], [], TEXT_FIELDS[name]
+    for text in dict.fromkeys(texts):
+        if text:
+            spelt += spellings(text)
+            wholes.append(whole(text))
+    held = {name: [" ".join(map(_runs, spelt))] if field.category else spelt}
+    if field.whole:
+        held[fields.whole_of(name)] = wholes
+    return spelt, held
+
+
+@lru_cache(maxsize=2048)
+def _runs(phrase: str) -> str:
+    words, longest = phrase.split(), fields.LONGEST_RUN
+    spans = combinations(range(len(words) + 1), 2)
+    return " ".join("_".join(words[start:end]) for start, end in spans if end - start <= longest)
 
 
 def _own_columns(

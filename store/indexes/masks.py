@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from indexer.errors import RebuildingError
-from store.fields import NUMBER_FIELDS, SEQUENCE
+from store.fields import NUMBER_FIELDS, SEQUENCE, in_steps
 from store.indexes.position import Position
 from store.indexes.text import TextIndex
 from store.query import EVERYTHING, AllOf, Among, AnyOf, Not, Query, Range, all_of
@@ -53,11 +53,11 @@ class Masks:
                 return ~self.of(clause, size)
             case Among(numbers):
                 return np.isin(np.arange(size), numbers, kind="table")
-            case Range(field, low, high) if field in NUMBER_FIELDS:
+            case Range(field) if field in NUMBER_FIELDS:
                 self.read_columns([field])
                 column = _sized(self._columns[field].values, size, np.nan)
-                low, high = -np.inf if low is None else low, np.inf if high is None else high
-                return (column >= low) & (column <= high)
+                first, last = in_steps(query)
+                return (column >= first) & (column <= last)
         return _sized(self._leaf(query), size, False)
 
     def read_columns(self, fields: Sequence[str]) -> None:
@@ -72,7 +72,7 @@ class Masks:
             for field in fields
         }
         for numbers, *values in self._text.values(changed or EVERYTHING, ["number", *fields]):
-            places = np.array(numbers)
+            places = np.array(numbers, np.int64)
             for field, some in zip(fields, values, strict=True):
                 columns[field] = _put(columns[field], places, np.array(some, float), np.nan)
         self._columns |= {field: _Kept(now, column) for field, column in columns.items()}
@@ -87,7 +87,7 @@ class Masks:
             steps = {changed: False, all_of(query, changed): True} if changed else {query: True}
             for some, flag in steps.items():
                 for (numbers,) in self._text.values(some, ["number"]):
-                    mask = _put(mask, np.array(numbers), flag, False)
+                    mask = _put(mask, np.array(numbers, np.int64), flag, False)
             kept = _Kept(now, mask)
         with self._lock:
             self._leaves[query] = kept
@@ -105,7 +105,7 @@ class Masks:
 def _changed(kept: _Kept | None, now: Position) -> Range | None:
     """The tracks to read again. None if what is kept is of no use."""
     if kept and kept.position.leads_to(now):
-        return Range(SEQUENCE, kept.position.sequence + 1.0, None)
+        return Range(SEQUENCE, kept.position.sequence + 1, None)
     return None
 
 

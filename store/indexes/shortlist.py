@@ -49,7 +49,7 @@ class Shortlister:
             codes.train(matrix[numbers[:: max(count // TRAINED_ON, 1)]])
         for start in range(0, len(changed), ADDED_AT_ONCE):
             codes.add(matrix[changed[start : start + ADDED_AT_ONCE]])
-        return cls(codes, numbers.astype(np.int32), trained_at)
+        return cls(codes, numbers, trained_at)
 
     @classmethod
     def read(cls, file: BinaryIO) -> Self:
@@ -60,11 +60,13 @@ class Shortlister:
         for array in (self.trained_at, self.numbers, faiss.serialize_index(self.codes)):
             np.save(file, array)
 
-    def candidates(self, target: np.ndarray, count: int, allowed: Mask) -> np.ndarray:
+    def candidates(self, target: np.ndarray, count: int, among: Mask | None) -> np.ndarray:
         """Track numbers, in order, among which the nearest `count` very likely are."""
-        bits = np.packbits(allowed.take(self.numbers), bitorder="little")
-        only = faiss.SearchParameters(sel=faiss.IDSelectorBitmap(bits))
+        only = faiss.SearchParameters()
+        if among is not None:
+            bits = np.packbits(among.take(self.numbers), bitorder="little")
+            only = faiss.SearchParameters(sel=faiss.IDSelectorBitmap(bits))
         faiss.omp_set_num_threads(1)  # Requests already run side by side.
         wanted = max(LEAST_CANDIDATES, CANDIDATES_PER_RESULT * count)
         places = self.codes.search(target[None], wanted, params=only)[1][0]
-        return np.unique(self.numbers[places[places >= 0]]).astype(np.int64)
+        return np.unique(self.numbers[places[places >= 0]])

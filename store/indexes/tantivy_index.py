@@ -3,34 +3,42 @@
 import json
 import shutil
 import zlib
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple, cast
 
-import orjson
 import tantivy
 
 from indexer.errors import RebuildingError
 from store.fields import VERSION
 from store.indexes.documents import document
 from store.indexes.position import Position
-from store.indexes.tantivy_queries import SCHEMA, register_tokenizers, scored, translate
+from store.indexes.tantivy_queries import (
+    FACET_COLUMNS,
+    SCHEMA,
+    as_json,
+    register_tokenizers,
+    scored,
+    translate,
+)
 from store.indexes.text import Hits
 from store.query import Order, Query, Range, Ranking, all_of
 from store.record.tracks import Change
 
 WRITER_BYTES = 128_000_000
-# The most that standing adds to a score, as a share of it: less than one point in a short query.
-STANDING_SHARE = 0.015
-COUNTS_REMEMBERED = 256  # The broadest queries, which cost the most, are also the commonest.
+# Pages and counts, until the index moves. The broadest queries cost the most and are the commonest.
+REMEMBERED, LARGEST_REMEMBERED_PAGE = 256, 100
+SPREAD_FACET_SIZE = 500  # Of each column, so that a value's count misses none of them.
 VALUES_AT_ONCE = 100_000
 
 
 class _Opened(NamedTuple):
     position: Position
     searcher: tantivy.Searcher
+    page: Callable[[Query, Order, int, int], Hits]
     facet: Callable[[Query, tuple[str, ...], int], dict[str, dict[str, int]]]
 
 
@@ -57,10 +65,7 @@ class TantivyIndex:
             if number <= highest:
                 writer.delete_documents_by_query(tantivy.Query.term_query(SCHEMA, "number", number))
             if track:
-                values = document(number, sequence, track, lyrics)
-                # Tantivy multiplies a score by log2(2 + this).
-                values["standing"] = 2 ** (1 + STANDING_SHARE * values["standing"]) - 2
-                writer.add_json(orjson.dumps(values).decode())
+                writer.add_json(as_json(document(number, sequence, track, lyrics)))
         writer.commit()
         # A crash just here leaves the marker behind the index, and replaying changes is harmless.
         draft = self._marker.with_suffix(".new")
@@ -84,20 +89,10 @@ class TantivyIndex:
         return intact
 
     def search(self, query: Query, order: Order, limit: int, offset: int = 0) -> Hits:
-        options: dict[str, Any]
-        if isinstance(order, Ranking):
-            native, options = scored(query, order), {"weight_by_field": "standing"}
-        else:
-            direction = tantivy.Order.Desc if order.descending else tantivy.Order.Asc
-            native = translate(query)
-            options = {"order_by_field": f"by_{order.field}", "order": direction}
-        with self._reading() as (_, searcher, _):
-            # Tantivy sets aside room for all that it is asked for, and all that it skips.
-            most, skipped = (min(each, searcher.num_docs) for each in (limit, offset))
-            found = searcher.search(native, max(most, 1), offset=skipped, **options)
-            addresses = [address for _, address in found.hits[:limit]]
-            numbers = cast("list[int]", searcher.fast_field_values("number", addresses))
-        return Hits(found.count, numbers)  # type: ignore[attr-defined]
+        with self._reading() as opened:
+            if limit <= LARGEST_REMEMBERED_PAGE:
+                return opened.page(query, order, limit, offset)
+            return _page(opened.searcher, query, order, limit, offset)
 
     def count(self, query: Query) -> int:
         with self._reading() as opened:
@@ -108,7 +103,7 @@ class TantivyIndex:
             return opened.facet(query, tuple(names), size)
 
     def values(self, query: Query, fields: Sequence[str]) -> Iterator[list[list[float | None]]]:
-        with self._reading() as (_, searcher, _):
+        with self._reading() as (_, searcher, *_):
             total, batches = _count(searcher, translate(query)), [query]
             if total > VALUES_AT_ONCE:  # Each hit is two Python objects.
                 starts = range(0, _highest_number(searcher) + 1, VALUES_AT_ONCE)
@@ -117,9 +112,8 @@ class TantivyIndex:
                 ]
             for batch in batches if total else ():
                 most = min(total, VALUES_AT_ONCE)
-                found = searcher.search(
-                    translate(batch), most, count=False, order_by_field="number"
-                )
+                unscored = tantivy.Query.const_score_query(translate(batch), 1)
+                found = searcher.search(unscored, most, count=False)
                 addresses = [address for _, address in found.hits]
                 yield [searcher.fast_field_values(field, addresses) for field in fields]
 
@@ -142,10 +136,26 @@ class TantivyIndex:
             if position and position.version == VERSION:
                 if self._opened is None or self._opened.position != position:
                     searcher = tantivy.Index.open(str(self._folder)).searcher()
-                    facet = lru_cache(COUNTS_REMEMBERED)(partial(_facets, searcher))
-                    self._opened = _Opened(position, searcher, facet)
+                    page = lru_cache(REMEMBERED)(partial(_page, searcher))
+                    facet = lru_cache(REMEMBERED)(partial(_facets, searcher))
+                    self._opened = _Opened(position, searcher, page, facet)
                 return self._opened
         return None
+
+
+def _page(searcher: tantivy.Searcher, query: Query, order: Order, limit: int, offset: int) -> Hits:
+    options: dict[str, Any]
+    if isinstance(order, Ranking):
+        native, options = scored(query, order), {"weight_by_field": "standing"}
+    else:
+        direction = tantivy.Order.Desc if order.descending else tantivy.Order.Asc
+        native = translate(query)
+        options = {"order_by_field": f"by_{order.field}", "order": direction}
+    # Tantivy sets aside room for all that it is asked for, and all that it skips.
+    most, skipped = (min(each, searcher.num_docs) for each in (limit, offset))
+    found = searcher.search(native, max(most, 1), offset=skipped, **options)
+    numbers = searcher.fast_field_values("number", [address for _, address in found.hits[:limit]])
+    return Hits(found.count, cast("list[int]", numbers))  # type: ignore[attr-defined]
 
 
 def _count(searcher: tantivy.Searcher, query: tantivy.Query) -> int:
@@ -161,12 +171,20 @@ def _highest_number(searcher: tantivy.Searcher) -> int:
 def _facets(
     searcher: tantivy.Searcher, query: Query, names: Sequence[str], size: int
 ) -> dict[str, dict[str, int]]:
-    wanted = {name: {"terms": {"field": f"facet_{name}", "size": size + 1}} for name in names}
-    counted = searcher.aggregate(translate(query), wanted)
-    return {
-        name: {each["key"]: each["doc_count"] for each in counted[name]["buckets"] if each["key"]}
-        for name in names
+    wanted = {
+        column: {"terms": {"field": column, "size": most + 1}}
+        for columns in map(FACET_COLUMNS.__getitem__, names)
+        for most in [max(size, SPREAD_FACET_SIZE) if columns[1:] else size]
+        for column in columns
     }
+    found = searcher.aggregate(translate(query), wanted)
+    counts: dict[str, Counter[str]] = {name: Counter() for name in names}
+    for name in names:
+        for column in FACET_COLUMNS[name]:
+            for bucket in found[column]["buckets"]:
+                counts[name][bucket["key"]] += bucket["doc_count"]
+        del counts[name][""]
+    return {name: dict(counts[name].most_common(size)) for name in names}
 
 
 def _passes_checksum(file: Path) -> bool:

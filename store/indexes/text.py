@@ -34,4 +34,4 @@ class TextIndex(Protocol):
         """For each facet, the commonest values among the matches, with their counts."""
 
     def values(self, query: Query, fields: Sequence[str]) -> Iterable[list[list[float | None]]]:
-        """Every match, in batches and in no order: a list for each field, `number` being one."""
+        """Every match, in batches and in no order: a list for each field, as the index holds it."""

@@ -101,7 +101,10 @@ class VectorIndex:
             shared = slice(min(len(among), len(allowed)))
             allowed[shared] = among[shared] & opened.present[shared]
         if opened.shortlister and np.count_nonzero(allowed) > EXACT_UP_TO:
-            numbers = opened.shortlister.candidates(target, count, allowed)
+            numbers = opened.shortlister.candidates(
+                target, count, None if among is None else allowed
+            )
+            numbers = numbers[allowed[numbers]]
         else:
             numbers = np.flatnonzero(allowed)
         cosines = np.empty(len(numbers), np.float32)

@@ -15,6 +15,15 @@ def batches(items: Sequence[T]) -> Iterator[Sequence[T]]:
     return (items[start : start + IDS_AT_ONCE] for start in range(0, len(items), IDS_AT_ONCE))
 
 
+def rows_among(db: Connection, query: str, values: Sequence[object]) -> list[Any]:
+    """`query` ends in a column's name, and gives the rows in which that is one of the values."""
+    return [
+        row
+        for some in batches(values)
+        for row in db.exec_driver_sql(f"{query} IN ({_places(len(some))})", tuple(some))
+    ]
+
+
 def json_text(value: object) -> str:
     return orjson.dumps(value).decode()
 
@@ -28,6 +37,10 @@ def insert_rows(
 ) -> None:
     """The values go to the driver as they are, so JSON must already be text."""
     if rows:
-        places = ", ".join("?" * len(columns))
-        statement = f"INSERT INTO {table.name} ({', '.join(columns)}) VALUES ({places})"
+        names = ", ".join(columns)
+        statement = f"INSERT INTO {table.name} ({names}) VALUES ({_places(len(columns))})"
         db.exec_driver_sql(statement + " ON CONFLICT DO NOTHING" * skip_known, rows)
+
+
+def _places(count: int) -> str:
+    return ",".join("?" * count)

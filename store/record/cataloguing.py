@@ -47,8 +47,10 @@ class Cataloguer:
         heard = {}
         for row in rows:
             holder = self._place(db, ledger, row, by_id)
-            if "vector" in row.heard:
+            is_new = holder.number in self._made
+            if row.heard and (is_new or sounds.changed_by(db, holder.number, row.heard)):
                 heard[holder.number] = row.heard
+                ledger.note(holder, [])
         ledger.save()
         sounds.save_imported(db, heard, self.sound_version)
         columns.add(db, {name: None for r in rows for name in r.entry.given.get("columns", ())})

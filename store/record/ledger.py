@@ -11,7 +11,7 @@ from sqlalchemy import Connection, bindparam, delete, func, select, update
 from store.clues import Clues, clues_in, marks_of
 from store.ids import new_id
 from store.record import state
-from store.record.bulk import batches, insert_rows, json_text
+from store.record.bulk import batches, insert_rows, json_text, rows_among
 from store.record.files import shown
 from store.record.schema import entries, files, marks, tracks
 
@@ -51,7 +51,7 @@ _HOLDERS = select(
     *(entries.c[name] for name in Entry.__slots__),
 ).select_from(tracks.outerjoin(files).outerjoin(entries))
 _BY_NUMBER = _HOLDERS.where(tracks.c.number.in_(bindparam("numbers", expanding=True)))
-_MARKED = select(marks).where(marks.c.mark.in_(bindparam("marks", expanding=True)))
+_MARKED = "SELECT mark, track FROM marks WHERE mark"
 _CHANGE = update(tracks).where(tracks.c.number == bindparam("track"))
 
 
@@ -75,9 +75,8 @@ class Ledger:
         self._last_number = db.scalar(select(func.max(tracks.c.number))) or 0
 
     def look_up(self, wanted: Collection[int]) -> None:
-        for some in batches(sorted(wanted)):
-            for mark, number in self._db.execute(_MARKED, {"marks": some}):
-                self._marked[mark].append(number)
+        for mark, number in rows_among(self._db, _MARKED, sorted(wanted)):
+            self._marked[mark].append(number)
 
     def numbers(self, mark: int) -> list[int]:
         """The tracks that have a mark which has been looked up."""
@@ -117,7 +116,7 @@ class Ledger:
             found_by = [*marks_of(clues_in(entry.given)), *entry.digests] if entry else []
         holder.marks += found_by
         for mark in found_by:
-            if holder.number not in (numbers := self._marked[mark])[: COMMON_MARK + 1]:
+            if len(numbers := self._marked[mark]) <= COMMON_MARK and holder.number not in numbers:
                 numbers.append(holder.number)
 
     def move(self, source: Holder, target: Holder, joined_by: int) -> Holder | None:
@@ -140,8 +139,7 @@ class Ledger:
         self.note(holder)
         return self.add(entry)
 
-    def save(self) -> int | None:
-        """Gives the sequence that the changed tracks now have, if there are any."""
+    def save(self) -> None:
         db, new = self._db, self._new
         sequence = state.advance(db) if any(self._changed.values()) else None
         rows = [(each.number, each.id, sequence, *since) for each, since in new.items()]
@@ -155,7 +153,6 @@ class Ledger:
         kept = [(each.number, *_cells(each.entry)) for each in self._changed if each.entry]
         insert_rows(db, entries, ("track", *Entry.__slots__), kept)
         add_marks(db, ((mark, each.number) for each in self._changed for mark in each.marks))
-        return sequence
 
 
 def _holder(row: dict[str, Any]) -> Holder:

@@ -11,10 +11,10 @@ from indexer.sources.languages import detect_language, language_name
 from indexer.sources.lyrics import format_lyrics, parse_lyrics
 from store.clues import Clues, clues_in, mark, marks_of
 from store.record.ledger import Entry
+from store.record.sounds import Imported
 
-# What an export says of a track's place in its library, and of its sound.
+# What an export says of a track's place in its library.
 OF_THE_TRACK = ("exported", "id", "added", "missing", "catalogued", "stages")
-HEARD = ("predicted_genres", "sound_tags", "vector")
 LISTS = ("genres", "instruments", "voices")
 
 
@@ -25,7 +25,7 @@ class Incoming:
     clues: Clues
     marks: list[int]  # The names first, and the digest last.
     track: dict[str, Any]  # From an export.
-    heard: dict[str, Any]  # From an export.
+    heard: Imported | None  # Likewise.
 
     @property
     def digest(self) -> int:
@@ -33,17 +33,17 @@ class Incoming:
 
 
 def prepare(row: Row) -> Incoming:
-    given, track, heard = row.values, {}, {}
+    given, track, heard = row.values, {}, None
     vector = given.pop("vector", None)
     # Of the values and not the cells, so that a table saved another way has not changed.
     digest = mark("row", orjson.dumps(given, option=orjson.OPT_SORT_KEYS) + (vector or b""))
     catalogued = True
     if "exported" in given:
         track = {name: given.pop(name) for name in OF_THE_TRACK if name in given}
-        heard = {name: given.pop(name) for name in HEARD if name in given}
+        genres, words = given.pop("predicted_genres", []), given.pop("sound_tags", [])
         catalogued = track.get("catalogued", True) or "codec" not in given
         if vector or "sound" in track.get("stages", ()):
-            heard |= {"vector": vector} | {n: given.get(n) for n in ("valence", "arousal")}
+            heard = Imported(given.get("valence"), given.get("arousal"), genres, words, vector)
         if "valence" in given and "arousal" in given:
             given.pop("mood", None)  # It follows from them.
     lyrics = None

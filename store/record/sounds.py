@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from sqlalchemy import Connection, delete, insert, select, update
 
 from store.record import state
-from store.record.bulk import batches, insert_rows, json_text
+from store.record.bulk import batches, insert_rows, json_text, rows_among
 from store.record.schema import sounds, tracks
 
 if TYPE_CHECKING:
@@ -16,7 +16,16 @@ if TYPE_CHECKING:
 
 # Decoders pad and trim. A header is taken to be wrong only when it is further out than this.
 LENGTH_TOLERANCE_S = 0.5
-_IMPORTED = ("valence", "arousal", "predicted_genres", "words", "vector")
+
+
+class Imported(NamedTuple):
+    """What an export says of how a track sounds."""
+
+    valence: float | None
+    arousal: float | None
+    predicted_genres: list[list[Any]]
+    words: list[str]
+    vector: bytes | None
 
 
 class Recording(NamedTuple):
@@ -56,32 +65,24 @@ def save_sound(db: Connection, recording: Recording, sound: Sound, version: int)
     db.execute(stamp.values(sequence=state.advance(db)))
 
 
-def save_imported(db: Connection, heard: Mapping[int, Mapping[str, Any]], version: int) -> None:
-    """What an export says of how tracks sound. It never replaces what was heard here."""
-    new = {
-        number: (
-            *(sound["valence"], sound["arousal"]),
-            *(list(map(list, sound.get("predicted_genres", ()))), sound.get("sound_tags", [])),
-            sound["vector"],
-        )
-        for number, sound in heard.items()
-    }
-    before = select(sounds.c.track, sounds.c.audio_hash, *(sounds.c[name] for name in _IMPORTED))
-    for some in batches(list(new)):
-        for number, audio_hash, *values in db.execute(before.where(sounds.c.track.in_(some))):
-            if audio_hash or tuple(values) == new[number] or new[number][-1] is None:
-                del new[number]
-    if not new:
-        return
-    sequence = state.advance(db)
-    for some in batches(list(new)):
+def changed_by(db: Connection, number: int, imported: Imported) -> bool:
+    """Whether an export says something new. It never replaces what was heard here."""
+    columns = select(sounds.c.audio_hash, *(sounds.c[name] for name in Imported._fields))
+    if (row := db.execute(columns.where(sounds.c.track == number)).first()) is None:
+        return True
+    return not row.audio_hash and imported.vector is not None and row[1:] != imported
+
+
+def save_imported(db: Connection, heard: Mapping[int, Imported], version: int) -> None:
+    """The caller stamps the tracks."""
+    known = rows_among(db, "SELECT track FROM sounds WHERE track", list(heard))
+    for some in batches([number for (number,) in known]):
         db.execute(delete(sounds).where(sounds.c.track.in_(some)))
-        db.execute(update(tracks).where(tracks.c.number.in_(some)).values(sequence=sequence))
     rows = [
         (number, version, "", valence, arousal, json_text(genres), json_text(words), vector)
-        for number, (valence, arousal, genres, words, vector) in new.items()
+        for number, (valence, arousal, genres, words, vector) in heard.items()
     ]
-    insert_rows(db, sounds, ("track", "version", "audio_hash", *_IMPORTED), rows)
+    insert_rows(db, sounds, ("track", "version", "audio_hash", *Imported._fields), rows)
 
 
 def vector_of(db: Connection, number: int) -> bytes | None:
@@ -91,6 +92,6 @@ def vector_of(db: Connection, number: int) -> bytes | None:
 
 def vectors(db: Connection, numbers: Sequence[int]) -> list[tuple[int, bytes | None]]:
     """Of those that have been heard. None for a track that must be no neighbour."""
-    heard = select(tracks.c.number, tracks.c.missing, sounds.c.vector).join(sounds)
-    rows = db.execute(heard.where(tracks.c.number.in_(numbers)))
+    heard = "SELECT track, missing, vector FROM sounds JOIN tracks ON number = track WHERE track"
+    rows = rows_among(db, heard, numbers)
     return [(number, None if missing else vector) for number, missing, vector in rows]

@@ -11,7 +11,7 @@ from sqlalchemy import JSON, ColumnElement, Connection, Text, bindparam, cast, f
 
 from indexer.models.moods import quadrant
 from store.evidence import By, kind_of
-from store.record.bulk import batches
+from store.record.bulk import batches, rows_among
 from store.record.files import shown
 from store.record.schema import albums, entries, files, sounds, tracks
 from store.terms import whole
@@ -79,9 +79,7 @@ _BY_NUMBER = _TRACKS.add_columns(tracks.c.number).where(_NUMBERED)
 _CHANGES = _BY_NUMBER.add_columns(tracks.c.sequence, _LYRICS)
 _STORED = _TRACKS.add_columns(tracks.c.number, files.c.path.label("raw"), _LYRICS, sounds.c.vector)
 _STORED = _STORED.where(tracks.c.merged_into.is_(None))
-_BY_ID = select(tracks.c.id, func.coalesce(tracks.c.merged_into, tracks.c.number)).where(
-    tracks.c.id.in_(bindparam("ids", expanding=True))
-)
+_BY_ID = "SELECT id, coalesce(merged_into, number) FROM tracks WHERE id"
 
 
 def load(db: Connection, numbers: Sequence[int]) -> dict[int, Track]:
@@ -119,7 +117,7 @@ def lyrics_of(db: Connection, numbers: Sequence[int]) -> dict[int, str]:
 
 def numbers_by_id(db: Connection, ids: Sequence[str]) -> dict[str, int]:
     """The id of a row that has since joined its file leads to the file's track."""
-    return {id_: n for some in batches(ids) for id_, n in db.execute(_BY_ID, {"ids": some})}
+    return dict(rows_among(db, _BY_ID, ids))
 
 
 def number_by_path(db: Connection, path: Path) -> int | None:

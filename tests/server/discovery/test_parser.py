@@ -30,6 +30,7 @@ LIVE, SIXTIES = Text("title", ("live",)), Range("year", 1960, 1969)
         (['artist:="AC/DC"', "artist:=acdc"], Text("whole_artist", ("acdc",))),
         (['"feeling good"'], Text("words", ("feeling", "good"))),
         (['lyrics:"down by the river"'], Sung("down by the river")),
+        (['genre:"Hip Hop"', "genre:hip-hop"], Text("genre", ("hip_hop",))),
         (["mood:Sad"], Text("mood", ("sad",))),
         (["key:Am", 'key:"a minor"', "key:8A"], Text("key", ("aminor",))),
         (["language:fr", "language:français"], Text("language", ("french",))),
