@@ -14,7 +14,7 @@ from store.terms import whole
 from store.track import Track
 
 SHOWN = 20
-FETCHED = 3 * SHOWN  # Some will be one name in several spellings.
+FETCHED = 2 * SHOWN  # Some will be one name in several spellings.
 _helpers = ThreadPoolExecutor(thread_name_prefix="facets")
 
 

@@ -41,7 +41,7 @@ def suggest(library: Library, text: str, limit: int = DEFAULT_LIMIT) -> Suggesti
     if not (units := naming.units(text)):
         return Suggestions([])
     started = all_of(*(Text("artist", unit, prefix=len(unit) == 1) for unit in units))
-    artists = facets.merge_spellings(library.text.facets(started, ["artist"], 100)["artist"])
+    artists = facets.merge_spellings(library.text.facets(started, ["artist"], 30)["artist"])
     genres = reversed(Interpreter(library).genres.values())
     best = _best_tracks(library, text, 3 * limit)
     groups = [

@@ -3,7 +3,6 @@
 import json
 import shutil
 import zlib
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import lru_cache, partial
@@ -14,16 +13,11 @@ import tantivy
 
 from indexer.errors import RebuildingError
 from store.fields import VERSION
+from store.indexes import tantivy_facets
 from store.indexes.documents import document
 from store.indexes.position import Position
-from store.indexes.tantivy_queries import (
-    FACET_COLUMNS,
-    SCHEMA,
-    as_json,
-    register_tokenizers,
-    scored,
-    translate,
-)
+from store.indexes.tantivy_queries import scored, translate
+from store.indexes.tantivy_schema import SCHEMA, as_json, register_tokenizers
 from store.indexes.text import Hits
 from store.query import Order, Query, Range, Ranking, all_of
 from store.record.tracks import Change
@@ -31,7 +25,6 @@ from store.record.tracks import Change
 WRITER_BYTES = 128_000_000
 # Pages and counts, until the index moves. The broadest queries cost the most and are the commonest.
 REMEMBERED, LARGEST_REMEMBERED_PAGE = 256, 100
-SPREAD_FACET_SIZE = 500  # Of each column, so that a value's count misses none of them.
 VALUES_AT_ONCE = 100_000
 
 
@@ -171,20 +164,7 @@ def _highest_number(searcher: tantivy.Searcher) -> int:
 def _facets(
     searcher: tantivy.Searcher, query: Query, names: Sequence[str], size: int
 ) -> dict[str, dict[str, int]]:
-    wanted = {
-        column: {"terms": {"field": column, "size": most + 1}}
-        for columns in map(FACET_COLUMNS.__getitem__, names)
-        for most in [max(size, SPREAD_FACET_SIZE) if columns[1:] else size]
-        for column in columns
-    }
-    found = searcher.aggregate(translate(query), wanted)
-    counts: dict[str, Counter[str]] = {name: Counter() for name in names}
-    for name in names:
-        for column in FACET_COLUMNS[name]:
-            for bucket in found[column]["buckets"]:
-                counts[name][bucket["key"]] += bucket["doc_count"]
-        del counts[name][""]
-    return {name: dict(counts[name].most_common(size)) for name in names}
+    return tantivy_facets.count(searcher, translate(query), names, size)
 
 
 def _passes_checksum(file: Path) -> bool:

@@ -147,3 +147,15 @@ def test_pages_hold_while_tracks_are_indexed_again(collection, query, sort):
     first = page(0)
     collection.catalogue(table("new", first))
     assert len({*first, *page(10), *page(20)}) == 30
+
+
+def test_artists_are_counted_exactly_under_their_present_spelling(collection):
+    for part in range(3):  # In each, many artists outnumber the one that leads overall.
+        names = [f"Band {part} {n}" for n in range(700)] * 2 + ["beyonce"]
+        rows = (f"{part}-{n},Song,{name}\n" for n, name in enumerate(names))
+        collection.catalogue("cart,title,artist\n" + "".join(rows))
+    collection.catalogue(
+        "cart,title,artist\n" + "".join(f"{n}-1400,Song,Beyoncé\n" for n in range(3))
+    )
+    first = search(collection.library, "song").facets["artist"][0]
+    assert (first.value, first.count) == ("Beyoncé", 3)
