@@ -31,6 +31,8 @@ MOOD_C, GENRE_C = 4, 8
 # The floors keep a word that fits far less than a tenth, such as "sitar", off the rest.
 WORD_PERCENTILE = 90
 MSD_FLOOR, MTT_FLOOR = 0.03, 0.2
+# Far more than a tenth of all music has each kind of voice, and people filter by them.
+VOICE_PERCENTILES = {"instrumental": 72, "female vocals": 85, "male vocals": 62}
 
 
 def fit_heads(clips: list[Clip], extractor: FeatureExtractor) -> Heads:
@@ -83,6 +85,9 @@ def _word_scores(clips: list[Clip], extractor: FeatureExtractor) -> Floats:
     tags = np.stack([np.hstack([clip.features.msd_tags, clip.features.mtt_tags]) for clip in clips])
     floors = [MSD_FLOOR if word in MSD_WORDS else MTT_FLOOR for word in WORDS]
     thresholds = np.maximum(np.percentile(tags @ matrix, WORD_PERCENTILE, axis=0), floors)
+    for word, percentile in VOICE_PERCENTILES.items():
+        place = WORDS.index(word)
+        thresholds[place] = np.percentile(tags @ matrix[:, place], percentile)
     return np.asarray(matrix / thresholds, np.float32)
 
 

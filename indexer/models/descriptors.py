@@ -32,13 +32,24 @@ MTT_WORDS = {
     "soft": ("soft", "quiet"),
 }
 WORDS = (*MSD_WORDS, *MTT_WORDS)
+# MTT's labels that count against a word.
+AGAINST = {
+    "instrumental": ("vocal", "vocals", "singing", "male", "female", "man", "woman"),
+    "male vocals": ("female", "woman", "female vocal", "female voice"),
+}
+AGAINST_WEIGHT = 0.5
 
 
 def word_matrix(msd_labels: Sequence[str], mtt_labels: Sequence[str]) -> Floats:
-    """Turns both networks' tag probabilities, joined, into a mean score for each word."""
+    """Turns both networks' tag probabilities, joined, into a score for each word."""
+
+    def mean_of(msd: Sequence[str], mtt: Sequence[str]) -> np.ndarray:
+        row = np.concatenate([np.isin(msd_labels, msd), np.isin(mtt_labels, mtt)])
+        return np.asarray(row / max(row.sum(), 1))
+
     rows = [
-        np.concatenate([np.isin(msd_labels, MSD_WORDS.get(word, ())),
-                        np.isin(mtt_labels, MTT_WORDS.get(word, ()))])
+        mean_of(MSD_WORDS.get(word, ()), MTT_WORDS.get(word, ()))
+        - AGAINST_WEIGHT * mean_of((), AGAINST.get(word, ()))
         for word in WORDS
-    ]  # fmt: skip
-    return np.array([row / row.sum() for row in rows], np.float32).T
+    ]
+    return np.array(rows, np.float32).T
