@@ -2,6 +2,8 @@
 
 EXAMPLE_QUERIES: tuple[str, ...] = (
     "greensleeves",
+    "how sweet the sound",
+    "calm before 1900",
     "mood:sad",
     "genre:metal",
     'artist:"ska band"',

@@ -2,7 +2,8 @@
 
 import { get } from "./api.js";
 import { markPlaying } from "./player.js";
-import { counted, genreChip, moodCard, trackRow } from "./rows.js";
+import { showRefinements, showSuggestions } from "./refining.js";
+import { counted, moodCard, queryLink, trackRow } from "./rows.js";
 
 const PAGE_SIZE = 30;
 const GENRES_SHOWN = 14;
@@ -22,7 +23,9 @@ async function fetchView(offset) {
     return { ...like, heading: `More like ${seed.title}`, total: like.tracks.length };
   }
   const found = await get("search", { q: asked("q"), limit: PAGE_SIZE, offset });
-  if (!found.total && asked("q")) found.notes.push("Try fewer words, or another spelling.");
+  if (!found.total && !found.did_you_mean && asked("q")) {
+    found.notes.push("Try fewer words, or another spelling.");
+  }
   return { ...found, heading: counted(found.total) };
 }
 
@@ -36,6 +39,7 @@ async function show(offset = 0) {
     document.body.classList.toggle("narrowed", Boolean(asked("q") || asked("like")));
     shown = [];
     byId("tracks").replaceChildren();
+    showRefinements(asked("q"), view);
   }
   shown.push(...view.tracks);
   byId("heading").textContent = view.heading;
@@ -48,7 +52,8 @@ async function show(offset = 0) {
 async function showShelves() {
   const [{ moods }, { genres }] = await Promise.all([get("moods"), get("genres")]);
   byId("moods").replaceChildren(...moods.map(moodCard));
-  byId("genres").replaceChildren(...genres.slice(0, GENRES_SHOWN).map(genreChip));
+  const chips = genres.map(({ name, query, count }) => queryLink(name, query, count));
+  byId("genres").replaceChildren(...chips.slice(0, GENRES_SHOWN));
 }
 
 function progressText({ state, tracks, stages }) {
@@ -81,6 +86,7 @@ async function watch(before) {
 
 function arrive() {
   box.value = asked("q");
+  byId("suggestions").replaceChildren();
   show();
 }
 
@@ -100,7 +106,10 @@ box.addEventListener("input", () => {
     { typed: true }, "", `?${new URLSearchParams({ q: box.value })}`,
   );
   clearTimeout(typing);
-  typing = setTimeout(show, TYPING_PAUSE_MS);
+  typing = setTimeout(() => {
+    show();
+    showSuggestions(box.value, () => box.value);
+  }, TYPING_PAUSE_MS);
 });
 byId("search").addEventListener("submit", (event) => event.preventDefault());
 byId("more").addEventListener("click", () => show(shown.length));

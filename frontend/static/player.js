@@ -8,12 +8,13 @@ const detail = document.getElementById("now-detail");
 let queue = [];
 let current = null;
 
-export function play(track, list) {
+export function play(track, list, startS = 0) {
   [current, queue] = [track, list];
   bar.hidden = false;
   document.getElementById("now-title").textContent = track.title;
   detail.textContent = track.artist ?? "";
   audio.src = trackUrl(track, "audio");
+  audio.currentTime = startS;
   audio.play().catch(() => {}); // The error event says why.
   markPlaying();
 }
@@ -25,7 +26,7 @@ export function markPlaying() {
 }
 
 audio.addEventListener("ended", () => {
-  const next = queue[queue.indexOf(current) + 1];
+  const next = queue.slice(queue.indexOf(current) + 1).find((track) => track.has_audio);
   if (next) play(next, queue);
 });
 

@@ -9,7 +9,7 @@ const href = (parameters) => `?${new URLSearchParams(parameters)}`;
 export const counted = (count) => `${count.toLocaleString()} track${count === 1 ? "" : "s"}`;
 
 function length(seconds) {
-  const whole = Math.round(seconds);
+  const whole = Math.floor(seconds);
   return `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
 }
 
@@ -22,13 +22,18 @@ export function trackRow(track, list) {
   part("credit").textContent = [track.artist, track.album, track.year].filter(Boolean).join(" · ");
   part("words").textContent = track.sound_tags.slice(0, 3).join(", ");
   part("mood").textContent = track.mood ?? "";
-  part("length").textContent = track.duration_s === null ? "" : length(track.duration_s);
+  part("length").textContent = track.duration_s === null ? "" : length(track.duration_s + 0.5);
+  const startS = track.line?.time_s ?? 0;
+  part("line").textContent = track.line ? `${startS ? length(startS) : ""} “${track.line.text}”` : "";
   part("like").href = href({ like: track.id });
-  part("play").ariaLabel = `Play ${track.title}`;
-  part("play").addEventListener("click", () => play(track, list));
+  part("like").classList.toggle("unavailable", !track.has_audio && !track.stages.includes("sound"));
+  part("play").ariaLabel = track.has_audio ? `Play ${track.title}` : `${track.title}, with no audio here`;
+  part("play").disabled = !track.has_audio;
+  part("play").addEventListener("click", () => play(track, list, startS));
   const cover = row.querySelector("img");
   cover.addEventListener("error", () => cover.remove());
-  cover.src = trackUrl(track, "cover");
+  if (track.has_audio) cover.src = trackUrl(track, "cover");
+  else cover.remove();
   return row;
 }
 
@@ -41,10 +46,10 @@ export function moodCard(mood) {
   return card;
 }
 
-export function genreChip(genre) {
-  const chip = document.createElement("a");
-  chip.href = href({ q: genre.query });
-  chip.textContent = genre.name;
-  chip.title = counted(genre.count);
-  return chip;
+export function queryLink(text, query, count) {
+  const link = document.createElement("a");
+  link.href = href({ q: query });
+  link.textContent = text;
+  if (count) link.title = counted(count);
+  return link;
 }

@@ -43,9 +43,40 @@ def test_search_play_more_like_this_and_browse_by_mood(page, cli, demo_music, tm
         page.wait_for_timeout(1500)
         assert audio.evaluate("audio => audio.currentTime") > 0
 
+        page.locator(".brand").click()
         page.locator("#moods [data-mood=angry]").click()
         expect(rows.locator(".mood")).to_have_text(["angry"] * 3)
+        page.go_back()
         page.go_back()
         expect(heading).to_have_text("More like Frère Jacques")
         assert not audio.evaluate("audio => audio.paused")
     assert faults == []
+
+
+def test_a_line_plays_from_its_time_and_results_can_be_narrowed(page, cli, demo_music, tmp_path):
+    from playwright.sync_api import expect
+
+    (table := tmp_path / "table.csv").write_text("title,artist,genre\nElsewhere,Demo Tape,Polka\n")
+    cli("import", table)
+    rows, box = page.locator("#tracks li"), page.get_by_label("Search")
+    with cli.serving(demo_music):
+        page.goto(cli.printed_link())
+        expect(page.locator("#moods [data-mood=angry]")).to_contain_text("3 tracks", timeout=60_000)
+
+        box.fill("was blind but now")
+        expect(rows.first.locator(".line")).to_contain_text("blind")
+        rows.first.locator(".play").click()
+        page.wait_for_timeout(500)
+        assert page.locator("audio").evaluate("audio => audio.currentTime") > 5
+
+        box.fill("artist:tpae")
+        page.locator("#reading a").click()
+        expect(rows.locator(".title")).to_have_text(["Elsewhere"])
+        expect(rows.first.locator(".play")).to_be_disabled()
+
+        box.fill("demo t")
+        expect(page.locator("#suggestions")).to_contain_text("Demo Tape")
+        box.fill("calm OR polka")
+        expect(page.locator("#reading")).to_contain_text("arousal")
+        page.locator("#facets").get_by_text("Polka").click()
+        expect(rows).to_have_count(1)

@@ -1,0 +1,56 @@
+// What stands around a search's results: suggestions, how it was read, facets and exports.
+
+import { get } from "./api.js";
+import { queryLink } from "./rows.js";
+
+const VALUES_SHOWN = 6;
+const byId = (id) => document.getElementById(id);
+
+function label(text) {
+  const span = document.createElement("span");
+  span.className = "quiet";
+  span.textContent = text;
+  return span;
+}
+
+function facetRow(query, name, counts) {
+  const row = document.createElement("p");
+  row.className = "chips";
+  // OR binds loosest, so a clause added after one would narrow only its last choice.
+  const within = /\bOR\b/.test(query) ? `(${query})` : query;
+  const links = counts.slice(0, VALUES_SHOWN).map((each) => (
+    queryLink(`${each.value} ${each.count.toLocaleString()}`, `${within} ${each.query}`)
+  ));
+  row.append(label(name), ...links);
+  return row;
+}
+
+function exportLink(query, format) {
+  const link = document.createElement("a");
+  link.href = `api/v1/export?${new URLSearchParams({ q: query, format })}`;
+  link.textContent = format.toUpperCase();
+  return link;
+}
+
+export function showRefinements(query, { total, reading = [], facets = {}, did_you_mean: meant }) {
+  const described = reading.filter((piece) => piece.kind === "description");
+  const read = described.map((piece) => `“${piece.text}” as ${piece.query}`).join(", ");
+  byId("reading").replaceChildren(
+    ...(read ? [`Read ${read}. `] : []),
+    ...(meant ? ["Did you mean ", queryLink(meant, meant), "?"] : []),
+  );
+  const choices = Object.entries(query ? facets : {}).filter(([, counts]) => counts.length > 1);
+  byId("facets").replaceChildren(...choices.map(([name, counts]) => facetRow(query, name, counts)));
+  const exports = ["csv", "json", "m3u8"].map((format) => exportLink(query, format));
+  byId("exports").replaceChildren(...(query && total ? [label("Export"), ...exports] : []));
+}
+
+// Titles are left out, since the results below already show them.
+export async function showSuggestions(text, typedNow) {
+  const { suggestions = [] } = text.includes(":") ? {} : await get("suggest", { q: text }).catch(() => ({}));
+  if (text !== typedNow()) return;
+  const names = suggestions.filter((each) => each.kind !== "title");
+  byId("suggestions").replaceChildren(
+    ...names.map((each) => queryLink(`${each.text} · ${each.kind}`, each.query)),
+  );
+}
