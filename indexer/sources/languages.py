@@ -34,12 +34,6 @@ def language_name(text: str) -> str | None:
     return cldr.names("languages").get(code) if code else None
 
 
-def language_code(name: str) -> str | None:
-    """ISO 639-1, which not every language has."""
-    code = _code(name)
-    return code if code and len(code) == 2 and language_name(code) else None
-
-
 def first_language(tags: Iterable[str]) -> str | None:
     """The first that makes sense in tags such as "und" and "fra; eng"."""
     parts = (part for tag in tags for part in re.split(r"[;,/]", tag))

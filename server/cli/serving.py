@@ -37,7 +37,7 @@ def serve(
     settings = given.settings(host=host, port=port, workers=workers)
     address = hosting.free_address(settings.host, settings.port)
     library = Library(settings.data)
-    if not management.has_folders(library):
+    if management.is_new(library):
         lock.catch_up(library)  # Empty indexes, so that the very first request has an answer.
     if given.demo:
         folders = [_demo_music(library), *(folders or ())]
@@ -58,7 +58,7 @@ def serve(
 
 def _is_unused(settings: Settings) -> bool:
     library = Library(settings.data)
-    return not (management.has_folders(library) or access.has_accounts(library))
+    return management.is_new(library) and not access.has_accounts(library)
 
 
 def _demo_music(library: Library) -> Path:

@@ -1,7 +1,7 @@
 import pytest
 
 from demo.library import PIECES
-from indexer.sources.languages import detect_language, language_code, language_name
+from indexer.sources.languages import detect_language, language_name
 
 
 @pytest.mark.parametrize(
@@ -13,15 +13,14 @@ def test_a_language_has_one_name(text):
 
 @pytest.mark.parametrize("text", ["", "und", "zxx", "XXX", "mul", "Unknown", "\0\0\0", "--"])
 def test_what_names_no_language(text):
-    assert (language_name(text), language_code(text)) == (None, None)
+    assert language_name(text) is None
 
 
 @pytest.mark.parametrize(
-    ("tag", "name", "code"),
-    [("ger", "German", "de"), ("nob", "Norwegian", "no"), ("yue", "Cantonese", None)],
+    ("tag", "name"), [("ger", "German"), ("nob", "Norwegian"), ("yue", "Cantonese")]
 )
-def test_a_name_gives_its_two_letter_code(tag, name, code):
-    assert (language_name(tag), language_code(name)) == (name, code)
+def test_three_letter_codes(tag, name):
+    assert language_name(tag) == name
 
 
 @pytest.mark.parametrize(

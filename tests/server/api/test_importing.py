@@ -59,3 +59,11 @@ def test_a_large_table_is_searchable_when_the_command_returns(cli, tmp_path):
     (table := tmp_path / "table.csv").write_text("title,Note\n" + rows)
     assert cli.json("import", table)["added"] == 6000
     assert cli.json("search", "song")["total"] == 6000
+
+
+def test_a_library_of_rows_alone_is_served_and_not_the_demo(cli, tmp_path):
+    (table := tmp_path / "table.csv").write_text("title\nEins\n")
+    cli("import", table)
+    with cli.serving() as client:
+        client.get(cli.printed_link())
+        assert [t["title"] for t in client.get("/api/v1/search").json()["tracks"]] == ["Eins"]
