@@ -25,6 +25,13 @@ class Clues(NamedTuple):
     isrc: str | None
     musicbrainz_recording_id: str | None
     path: str | None
+    year: int | None
+    columns: dict[str, str] | None
+
+    @property
+    def details(self) -> dict[str, str]:
+        """What tells rows of the same names apart."""
+        return (self.columns or {}) | ({"": str(self.year)} if self.year else {})
 
     @property
     def parts(self) -> list[str]:
@@ -46,6 +53,8 @@ def clues_in(values: Mapping[str, Any]) -> Clues:
         get("isrc"),
         get("musicbrainz_recording_id"),
         get("path"),
+        get("year"),
+        get("columns"),
     )
 
 

@@ -1,5 +1,6 @@
 """Weighs whether a catalogue's row is some file, or is a row that was imported before."""
 
+import re
 from enum import IntEnum
 from itertools import takewhile
 from typing import NamedTuple
@@ -7,11 +8,14 @@ from typing import NamedTuple
 from store.clues import CODES, SERIAL, Clues, archive_key, serials_in
 
 # Catalogues round lengths to the second, and encoders pad and trim.
-SAME_LENGTH_S = 3.0
+ROUNDED_LENGTH_S = 3.0
 # Under one code, masterings differ by more. Beyond this the code was pasted onto another track.
 SAME_CODE_LENGTH_S = 20.0
-ALIKE_PERCENT = 70  # Two spellings of one title, as RapidFuzz scores them.
-LONG_NUMBER = 5  # A file named by this many characters was not just counted off a disc.
+ALIKE_PERCENT = 70  # Two spellings of one name, as RapidFuzz scores them.
+LONG_NUMBER = 5  # Digits. Fewer may be a place on a disc, or a row's number in any table.
+# What rippers and recorders call a file.
+GENERIC_NAME = re.compile(r"(?:audio|track|titel|piste|untitled|unknown|side|take|[ab]\b|\d| )*")
+DATE = re.compile(r"\d{1,4}[-./]\d\d?[-./]\d{1,4}")
 
 
 class By(IntEnum):
@@ -25,12 +29,12 @@ class By(IntEnum):
 
 class Evidence(NamedTuple):
     by: By
-    agreement: int  # Among equals, how much else is the same.
+    agreement: int = 0  # Among equals, how much else is the same.
     doubt: str | None = None
 
     @property
     def rank(self) -> int:
-        return 100 * self.by + min(self.agreement, 99) if self.by else 0
+        return 100 * self.by + max(min(self.agreement, 99), 0) if self.by else 0
 
 
 def kind_of(rank: int) -> By:
@@ -41,27 +45,29 @@ def against_file(row: Clues, file: Clues) -> Evidence | None:
     """None if they have nothing in common. `By.NOTHING` if they have, but not enough."""
     # A file with no tags has its name for a title, which says nothing against the row.
     untagged = not file.artist and file.title == file.parts[0].replace(" ", "")
+    timed = row.duration_s and file.duration_s and not _length_clash(row, file, ROUNDED_LENGTH_S)
+    retitled = timed and row.artist == file.artist != ""
     clash = _length_clash(row, file, SAME_CODE_LENGTH_S) or (
-        None if untagged else _name_clash(row, file)
+        None if untagged or retitled else _title_clash(row, file)
     )
     ways = (_by_path(row, file, clash), _by_archive_number(row, file, clash))
     return _strongest(*ways, _by_code(row, file), _by_names(row, file))
 
 
-def against_row(row: Clues, earlier: Clues) -> Evidence | None:
+def against_row(row: Clues, earlier: Clues, same_table: bool) -> Evidence | None:
+    """A match overwrites the earlier row, so in doubt it is better to have two tracks.
+
+    `same_table` says that other rows are there unchanged, so that even a short number is sure.
+    """
     if told_apart(row, earlier):
         return None
-    agreement, ways = _agreement(row, earlier), [_by_code(row, earlier)]
-    if row.archive_number and earlier.archive_number:
-        # Two catalogues may both count from 1, and one tape may hold several pieces.
-        clash = _name_clash(row, earlier)
-        by = By.NOTHING if clash else By.ARCHIVE_NUMBER
-        ways.append(Evidence(by, agreement, clash and f"the archive number agrees, but {clash}"))
+    ways = [_by_code(row, earlier), _by_names_and_details(row, earlier)]
+    if (number := row.archive_number) and earlier.archive_number:
+        distinctive = same_table or _is_distinctive(archive_key(number))
+        ways.append(_by_key(row, earlier, By.ARCHIVE_NUMBER, distinctive))
     if row.path and row.path == earlier.path:
-        ways.append(Evidence(By.PATH, agreement))
-    another_release = row.album and earlier.album and row.album != earlier.album
-    if (row.artist or earlier.artist) and not another_release:
-        ways.append(_by_names(row, earlier))
+        distinctive = len(row.parts) > 1 or not GENERIC_NAME.fullmatch("".join(row.parts))
+        ways.append(_by_key(row, earlier, By.PATH, distinctive))
     return _strongest(*ways)
 
 
@@ -74,23 +80,22 @@ def told_apart(row: Clues, other: Clues) -> bool:
 
 def repeats(row: Clues, other: Clues) -> bool:
     """Whether two rows of one table that share a code are one track, as in two playlists."""
-    same_album = not (row.album and other.album) or row.album == other.album
-    same_path = not (row.path and other.path) or row.path == other.path
-    same_names = (row.title, row.artist) == (other.title, other.artist)
-    return same_names and same_album and same_path and not _length_clash(row, other, SAME_LENGTH_S)
+    return (
+        (row.title, row.artist) == (other.title, other.artist)
+        and not (_differ(row.album, other.album) or _differ(row.path, other.path))
+        and not _length_clash(row, other, ROUNDED_LENGTH_S)
+    )
 
 
 def _by_path(row: Clues, file: Clues, clash: str | None) -> Evidence | None:
     ours, theirs = row.parts, file.parts
-    shared = len(list(takewhile(bool, map(str.__eq__, ours, theirs))))
-    if not shared:
+    if not (shared := len(list(takewhile(bool, map(str.__eq__, ours, theirs))))):
         return None
-    assert row.path and file.path  # noqa: PT018
-    same_format = row.path.rpartition(".")[2].lower() == file.path.rpartition(".")[2].lower()
+    same_format = len({str(each.path).rpartition(".")[2].lower() for each in (row, file)}) == 1
     agreement = 8 * shared + 4 * same_format + _agreement(row, file)
     serial = SERIAL.match(ours[0]) and len(ours[0]) >= LONG_NUMBER
     if shared == min(len(ours), len(theirs)):
-        if shared > 1 or serial or not clash or any(map(str.isalpha, ours[0])):
+        if shared > 1 or serial or not clash or not GENERIC_NAME.fullmatch(ours[0]):
             return Evidence(By.PATH, agreement, clash and f"the path agrees, but {clash}")
         return Evidence(By.NOTHING, 0, f"the file name agrees, but {clash}")
     if shared > 1 and not clash:
@@ -106,35 +111,46 @@ def _by_archive_number(row: Clues, file: Clues, clash: str | None) -> Evidence |
     name, doubt = file.parts[0], clash and f"the archive number agrees, but {clash}"
     in_tag = number == archive_key(file.archive_number or "")
     if in_tag or (number == archive_key(name) and len(name) > 2):
-        sure = not clash or not number.isdigit() or len(name) >= LONG_NUMBER
+        sure = not clash or _is_distinctive(name if name.isdigit() else number)
         return Evidence(By.ARCHIVE_NUMBER if sure else By.NOTHING, 4 + _agreement(row, file), doubt)
     if number in serials_in(file):
         # "1999" may be the title, and not a number in the archive.
-        sure = not number.isdigit() or len(number) >= LONG_NUMBER or row.title in file.title
-        if sure and not clash:
+        if not clash and (_is_distinctive(number) or row.title in file.title):
             return Evidence(By.ARCHIVE_NUMBER, _agreement(row, file))
         return Evidence(By.NOTHING, 0, doubt or "the file's name holds the archive number")
     return None
 
 
+def _by_key(row: Clues, earlier: Clues, by: By, distinctive: bool) -> Evidence:
+    """A title may have been corrected. But two tables may count from 1, and a tape hold several."""
+    said = "path" if by == By.PATH else "archive number"
+    if row.title == earlier.title and (distinctive or not _differ(row.artist, earlier.artist)):
+        return Evidence(by, _agreement(row, earlier))
+    clash = _length_clash(row, earlier, SAME_CODE_LENGTH_S)
+    if not _alike(row.artist or earlier.artist, earlier.artist or row.artist):
+        clash = "the artists differ"
+    retitled = _title_clash(row, earlier)
+    sure = not clash and (distinctive or not retitled)
+    reason = clash or retitled
+    return Evidence(by if sure else By.NOTHING, 0, reason and f"the {said} agrees, but {reason}")
+
+
 def _by_code(row: Clues, other: Clues) -> Evidence | None:
     for name in CODES:
         if (code := getattr(row, name)) and code == getattr(other, name):
-            said = "ISRC" if name == "isrc" else "id"
-            if clash := _length_clash(row, other, SAME_CODE_LENGTH_S):
-                return Evidence(By.NOTHING, 0, f"the {said} agrees, but {clash}")
-            clash = _name_clash(row, other)
+            too_far = _length_clash(row, other, SAME_CODE_LENGTH_S)
+            clash, said = too_far or _title_clash(row, other), "ISRC" if name == "isrc" else "id"
             doubt = clash and f"the {said} agrees, but {clash}"
-            return Evidence(By.CODE, _agreement(row, other), doubt)
+            return Evidence(By.NOTHING if too_far else By.CODE, _agreement(row, other), doubt)
     return None
 
 
 def _by_names(row: Clues, other: Clues) -> Evidence | None:
     if row.artist + row.title != other.artist + other.title:
         return None
-    if row.isrc and other.isrc and row.isrc != other.isrc:
+    if _differ(row.isrc, other.isrc):
         return Evidence(By.NOTHING, 0, "the names agree, but the ISRCs differ")
-    if clash := _length_clash(row, other, SAME_LENGTH_S):
+    if clash := _length_clash(row, other, ROUNDED_LENGTH_S):
         return Evidence(By.NOTHING, 0, f"the names agree, but {clash}")
     timed = row.duration_s and other.duration_s
     if not (row.artist or other.artist):
@@ -144,12 +160,33 @@ def _by_names(row: Clues, other: Clues) -> Evidence | None:
     return Evidence(By.NAMES, _agreement(row, other), doubt)
 
 
+def _by_names_and_details(row: Clues, earlier: Clues) -> Evidence | None:
+    """An archive has many rows called "News". Their years and own columns tell them apart."""
+    if row.artist + row.title != earlier.artist + earlier.title or _differ(row.isrc, earlier.isrc):
+        return None
+    if _differ(row.album, earlier.album) and not _alike(row.album, earlier.album):
+        return None
+    ours, theirs = row.details, earlier.details
+    changed = [ours[name] for name in ours if _differ(ours[name], theirs.get(name))]
+    same = sum(ours[name] == theirs.get(name) for name in ours)
+    confirmations = bool(row.duration_s and earlier.duration_s) + (row.album == earlier.album != "")
+    another_day = any(map(DATE.match, changed)) and confirmations < 2
+    # With an artist, one changed cell is a correction. A title alone needs more to agree than not.
+    too_different = len(changed) > max(same + confirmations - (not row.artist), bool(row.artist))
+    clash = _length_clash(row, earlier, ROUNDED_LENGTH_S)
+    if clash or another_day or too_different:
+        return Evidence(By.NOTHING, 0, f"the names agree, but {clash or 'other cells differ'}")
+    sure = row.album == earlier.album or not (row.album and earlier.album)
+    doubt = None if sure and (confirmations or same > len(changed)) else "only the names agree"
+    return Evidence(By.NAMES, 50 + _agreement(row, earlier) + same - len(changed), doubt)
+
+
 def _strongest(*ways: Evidence | None) -> Evidence | None:
     return max(filter(None, ways), key=lambda evidence: evidence.rank, default=None)
 
 
 def _agreement(row: Clues, other: Clues) -> int:
-    return 2 * (row.title == other.title) + (bool(row.album) and row.album == other.album)
+    return 2 * (row.title == other.title) + (row.album == other.album != "")
 
 
 def _length_clash(row: Clues, other: Clues, allowed_s: float) -> str | None:
@@ -157,12 +194,24 @@ def _length_clash(row: Clues, other: Clues, allowed_s: float) -> str | None:
     return f"the lengths differ by {gap_s:.0f} s" if gap_s > allowed_s else None
 
 
-def _name_clash(row: Clues, other: Clues) -> str | None:
-    if row.title == other.title or (row.artist and row.artist == other.artist):
-        return None
+def _title_clash(row: Clues, other: Clues) -> str | None:
+    return None if _alike(row.title, other.title) else "the titles differ"
+
+
+def _alike(name: str, other: str) -> bool:
+    if name == other:
+        return True
     from rapidfuzz.fuzz import partial_ratio  # Few joins need it, and workers start sooner.
 
-    return None if partial_ratio(row.title, other.title) >= ALIKE_PERCENT else "the names differ"
+    return partial_ratio(name, other) >= ALIKE_PERCENT
+
+
+def _differ(value: str | None, other: str | None) -> bool:
+    return bool(value and other) and value != other
+
+
+def _is_distinctive(number: str) -> bool:
+    return len(number) >= (LONG_NUMBER if number.isdigit() else 3)
 
 
 def _spelling(number: str) -> str:

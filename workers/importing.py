@@ -11,12 +11,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from indexer.errors import AudiowordsError, InvalidInputError
+from indexer.sources.catalogue.headers import IGNORE
 from indexer.sources.catalogue.rows import Fault, Row
 from indexer.sources.catalogue.table import Table, read_table
 from store.library import Library
 from store.record import imports, state
-from store.record.cataloguing import Cataloguer, Doubt
+from store.record.cataloguing import Batch, Doubt
 from store.record.database import Record
+from store.record.placing import Placer
 from store.record.rows import prepare
 from workers import lock
 from workers.processes import end_with_parent, spawning
@@ -48,12 +50,14 @@ class Report:
     faults: list[Fault] = field(default_factory=list)
     doubts: list[Doubt] = field(default_factory=list)
 
-    def add(self, rows: int, faults: list[Fault], doubts: list[Doubt]) -> None:
-        self.rows += rows
+    def add(self, batch: Batch, faults: list[Fault]) -> None:
+        for outcome, count in batch.outcomes.items():
+            vars(self)[outcome] += count
+        self.rows += batch.outcomes.total() + len(faults)
         self.failed += len(faults)
-        self.doubtful += len(doubts)
+        self.doubtful += len(batch.doubts)
         self.faults += faults[: LISTED - len(self.faults)]
-        self.doubts += doubts[: LISTED - len(self.doubts)]
+        self.doubts += batch.doubts[: LISTED - len(self.doubts)]
 
 
 def mapping_of(pairs: Iterable[str]) -> dict[str, str]:
@@ -120,21 +124,21 @@ def import_upload(
 def _store(
     record: Record, table: Table, report: Report, on_progress: Callable[[Report], None]
 ) -> Report:
-    cataloguer = Cataloguer(SOUND.version)
+    placer = Placer()
 
     def store_batch() -> bool:
         size = min(max(report.rows // 4, SMALLEST_BATCH), LARGEST_BATCH)
-        if not (batch := list(islice(table.rows, size))):
+        if not (read := list(islice(table.rows, size))):
             return False
-        rows = [prepare(row) for row in batch if isinstance(row, Row)]
+        rows = [prepare(row) for row in read if isinstance(row, Row)]
+        ignored = {header for header, field_name in table.columns.items() if field_name == IGNORE}
         with record.write(bulk=True) as db:
-            doubts = cataloguer.save(db, rows)
-        report.add(len(batch), [row for row in batch if isinstance(row, Fault)], doubts)
+            (batch := Batch(db, placer, ignored)).save(rows, SOUND.version)
+        report.add(batch, [row for row in read if isinstance(row, Fault)])
         return True
 
     with _uncollected():
         while store_batch():
-            vars(report).update(cataloguer.outcomes)
             on_progress(report)
             gc.collect(0)
     return report
@@ -155,7 +159,9 @@ def _followed(data: Path) -> Iterator[None]:
     """With no server running, a second process writes the indexes while this one reads on."""
     stored = spawning().Event()
     follower = spawning().Process(target=_follow, args=(data, stored), name="audiowords-indexer")
+    on_interrupt = signal.signal(signal.SIGINT, signal.SIG_IGN)  # Which the child inherits.
     follower.start()
+    signal.signal(signal.SIGINT, on_interrupt)
     try:
         yield
         stored.set()
@@ -165,7 +171,6 @@ def _followed(data: Path) -> Iterator[None]:
 
 
 def _follow(data: Path, stored: "Event") -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
     end_with_parent()
     with suppress(AudiowordsError):  # The import meets the same error when it catches up.
         library, last = Library(data), False

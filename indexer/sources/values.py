@@ -4,8 +4,6 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from charset_normalizer import from_bytes
-
 MAX_TEXT = 1000
 CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufeff]")
 # Alone, or at the head of a compact date such as 19951003.
@@ -21,6 +19,8 @@ SLOWEST_BPM, FASTEST_BPM = 10, 1000
 
 def decoded(raw: bytes) -> str:
     """File names, RIFF and AIFF state no encoding. They are UTF-8, or else from Windows."""
+    from charset_normalizer import from_bytes  # A search imports this module, and never decodes.
+
     readings = from_bytes(raw, threshold=100, cp_isolation=["utf_8", "cp1252", "latin_1"])
     return str(max(readings, key=lambda reading: reading.multi_byte_usage, default=""))
 

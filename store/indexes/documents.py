@@ -13,6 +13,7 @@ from store.terms import folded, spellings, terms, whole
 from store.track import Track
 
 NUMBER_BITS = 26  # Of a sort key, for the track's number. No two keys are equal, so pages hold.
+MOST_STEPS = (1 << 63 - NUMBER_BITS) - 1
 ALBUM_PLACES, ALBUMS_APART = 64, 1024
 
 _TEXTS = [(name, field.values, field.plain) for name, field in TEXT_FIELDS.items()]
@@ -45,7 +46,7 @@ def document(number: int, sequence: int, track: Track, lyrics: str | None) -> di
     for name, measure, also_as in _NUMBER_SORTS:
         if (value := measure(track)) is not None:
             steps = round(value * fields.STEPS)
-            values[name] = steps << NUMBER_BITS | number
+            values[name] = (steps if steps < MOST_STEPS else MOST_STEPS) << NUMBER_BITS | number
             if also_as:
                 values[also_as] = steps
     last = f"\t{number:x}"

@@ -1,19 +1,21 @@
-"""Stores a catalogue's rows: finds the track that each one is, or makes it."""
+"""Stores a catalogue's rows, each as a new track or as part of one that is there."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 from typing import Literal
 
 from sqlalchemy import Connection
 
-from store.clues import clues_in
-from store.evidence import By, Evidence, against_file, against_row, repeats, told_apart
+from indexer.sources.credits import people
+from store.evidence import By, Evidence
 from store.record import columns, sounds, tracks
-from store.record.ledger import Entry, Holder, Ledger
-from store.record.rows import Incoming, add_to, overlay
+from store.record.entry import Entry
+from store.record.ledger import Holder, Ledger
+from store.record.placing import Candidate, Placer
+from store.record.rows import Incoming
 
 Outcome = Literal["added", "joined", "updated", "repeated", "unchanged"]
-Candidate = tuple[Holder, Evidence]
 
 
 @dataclass(frozen=True)
@@ -26,183 +28,125 @@ class Doubt:
     other: str  # That track's path, or else its title.
 
 
-@dataclass
-class Cataloguer:
-    """One import. It remembers which tracks its rows have taken, since two rows are two tracks."""
+class Batch:
+    """The rows of one transaction. `withdrawn` are own columns to take off their tracks."""
 
-    sound_version: int
-    outcomes: dict[str, int] = field(default_factory=dict)
-    _doubts: list[Doubt] = field(default_factory=list)
-    _taken: set[int] = field(default_factory=set)
-    _made: set[int] = field(default_factory=set)
+    def __init__(self, db: Connection, placer: Placer, withdrawn: Collection[str]) -> None:
+        self._db, self._ledger, self._placer, self._withdrawn = db, Ledger(db), placer, withdrawn
+        self._by_id: dict[str, int] = {}
+        self.outcomes: Counter[Outcome] = Counter()
+        self.doubts: list[Doubt] = []
 
-    def save(self, db: Connection, rows: Sequence[Incoming]) -> list[Doubt]:
-        ledger, self._doubts = Ledger(db), []
-        ledger.look_up({mark for row in rows for mark in row.marks})
-        by_id = tracks.numbers_by_id(db, [row.track["id"] for row in rows if "id" in row.track])
-        # Rows that are already there keep their tracks, before any other row can match those.
-        ledger.load(number for row in rows for number in ledger.numbers(row.digest))
-        rows = [row for row in rows if not self._is_there(ledger, row)]
-        ledger.load([*by_id.values(), *(n for row in rows for n in self._near(ledger, row))])
+    def save(self, rows: Sequence[Incoming], sound_version: int) -> None:
+        db, ledger, placer = self._db, self._ledger, self._placer
+        placer.begin(ledger, rows)
+        self._by_id = tracks.numbers_by_id(db, [r.track["id"] for r in rows if "id" in r.track])
+        ledger.load(self._by_id.values())
+        headers = {name: None for row in rows for name in row.entry.given.get("columns", ())}
         heard = {}
         for row in rows:
-            holder = self._place(db, ledger, row, by_id)
-            is_new = holder.number in self._made
-            if row.heard and (is_new or sounds.changed_by(db, holder.number, row.heard)):
+            holder, outcome = self._place(row)
+            if row.heard and (
+                outcome == "added" or sounds.changed_by(db, holder.number, row.heard)
+            ):
                 heard[holder.number] = row.heard
                 ledger.note(holder, [])
+                outcome = "updated" if outcome == "unchanged" else outcome
+            placer.taken.add(holder.number)
+            self.outcomes[outcome] += 1
         ledger.save()
-        sounds.save_imported(db, heard, self.sound_version)
-        columns.add(db, {name: None for r in rows for name in r.entry.given.get("columns", ())})
-        return self._doubts
+        sounds.save_imported(db, heard, sound_version)
+        columns.add(db, headers)
 
-    def _is_there(self, ledger: Ledger, row: Incoming) -> bool:
-        for holder in ledger.load(numbers) if (numbers := ledger.numbers(row.digest)) else ():
-            if holder.entry and row.digest in holder.entry.digests:
-                self._count("repeated" if holder.number in self._taken else "unchanged", holder)
-                return True
-        return False
+    def _place(self, row: Incoming) -> tuple[Holder, Outcome]:
+        numbers = self._placer.near(self._ledger, row)
+        near = self._ledger.load(numbers) if numbers else []
+        earlier = self._by_its_id(row) or self._placer.earlier_row(row, near)
+        own = earlier.holder if earlier and earlier.evidence.by else None
+        # A track that has had a file of its own is not moved to another by an export of it.
+        settled = own and own.tagged and "id" in row.track
+        file = self._placer.file(row, near, own) if near and not settled else None
+        if file and file.holder is not own and file.evidence.rank > (own.held_by if own else 0):
+            self._doubt(row, file)
+            self._join(row, own, file)
+            changed = self._write(row, file.holder, file.evidence.rank)
+            return file.holder, "joined" if changed or own else "unchanged"
+        for candidate in filter(None, (earlier, file)):
+            if not (own and own.present and candidate.holder is not own):
+                self._doubt(row, candidate)
+        if own is None:
+            return self._add(row), "added"
+        repeated = own.number in self._placer.taken
+        changed = self._write(row, own, file.evidence.rank if file and file.holder is own else 0)
+        return own, "repeated" if repeated else "updated" if changed else "unchanged"
 
-    def _near(self, ledger: Ledger, row: Incoming) -> list[int]:
-        """The tracks that share a mark with it. A name alone never leads to another of our rows."""
-        names, *others = row.marks
-        found = [number for number in ledger.numbers(names) if number not in self._made]
-        for mark in others:
-            found += ledger.numbers(mark)
-        return found
-
-    def _place(
-        self, db: Connection, ledger: Ledger, row: Incoming, by_id: dict[str, int]
-    ) -> Holder:
-        track_id = row.track.get("id")
-        if track_id in by_id:
-            (holder,) = ledger.load([by_id[track_id]])
-            return self._update(db, ledger, row, holder, Evidence(By.ID, 0).rank)
-        near = self._near(ledger, row)
-        if not near or not (found := self._match(db, ledger, row, ledger.load(near))):
-            since, missing = row.track.get("added"), row.track.get("missing", False)
-            found = ledger.add(row.entry, row.marks, track_id, since, missing)
-            self._made.add(found.number)
-            self._count("added", found)
-        if track_id:
-            by_id[track_id] = found.number
-        return found
-
-    def _match(
-        self, db: Connection, ledger: Ledger, row: Incoming, near: list[Holder]
-    ) -> Holder | None:
-        earlier = self._best([(each, self._as_row(row, each)) for each in near])
-        same = earlier[0] if earlier and earlier[1].by else None
-        file = self._best([(each, self._as_file(row, each, same)) for each in near])
-        held = same.entry.joined_by if same and same.entry and same.file else 0
-        if file and file[1].rank > held and file[0] is not same:
-            self._report(row, *file)
-            holder, rank = file[0], file[1].rank
-            if same:
-                evicted = ledger.move(same, holder, rank)
-            else:
-                evicted = None if self._is_free(row, holder) else ledger.evict(holder)
-            self._pass_on(holder, evicted)
-            self._pass_on(same, holder)
-            return self._update(db, ledger, row, holder, rank, joins=True)
-        if doubted := (earlier if same else file or earlier):
-            self._report(row, *doubted)
-        return same and self._update(db, ledger, row, same, file[1].rank if file else 0)
-
-    def _as_row(self, row: Incoming, holder: Holder) -> Evidence | None:
-        if holder.entry is None:
+    def _by_its_id(self, row: Incoming) -> Candidate | None:
+        if (number := self._by_id.get(row.track.get("id", ""))) is None:
             return None
-        if row.digest in holder.entry.digests:
-            return Evidence(By.ID, 0)
-        earlier = clues_in(holder.entry.given)
-        if holder.number not in self._taken:
-            return against_row(row.clues, earlier)
-        if "id" in row.track or not repeats(row.clues, earlier):
-            return None
-        evidence = against_row(row.clues, earlier)
-        return evidence if evidence and evidence.by > By.NAMES else None
+        (holder,) = self._ledger.load([number])
+        title = holder.entry and holder.entry.given.get("title")
+        if number in self._placer.taken and title not in (None, row.entry.given["title"]):
+            del row.track["id"]
+            return Candidate(holder, Evidence(By.NOTHING, 0, "an earlier row has the same id"))
+        return Candidate(holder, Evidence(By.ID))
 
-    def _as_file(self, row: Incoming, holder: Holder, same: Holder | None) -> Evidence | None:
-        if not (evidence := holder.file and against_file(row.clues, holder.file)):
-            return None
-        if holder is same or not evidence.by or self._is_free(row, holder):
-            return evidence
-        if holder.entry and evidence.rank > holder.entry.joined_by:
-            return evidence
-        return Evidence(By.NOTHING, 0, "another row has joined that file")
-
-    def _is_free(self, row: Incoming, holder: Holder) -> bool:
-        """Whether the row may add to what a file's track has from other catalogues."""
-        if holder.number in self._taken:
-            return False
-        return not holder.entry or not told_apart(row.clues, clues_in(holder.entry.given))
-
-    @staticmethod
-    def _best(weighed: list[tuple[Holder, Evidence | None]]) -> Candidate | None:
-        found = [(holder, evidence) for holder, evidence in weighed if evidence]
-        if not found:
-            return None
-        holder, best = max(found, key=lambda each: (each[1].rank, -each[0].number))
-        if best.by and (equals := sum(each.rank == best.rank for _, each in found)) > 1:
-            by = By.NOTHING if best.by == By.NAMES and best.doubt else best.by
-            best = Evidence(by, best.agreement, f"{equals} tracks match equally well")
-        return holder, best
-
-    def _update(
-        self,
-        db: Connection,
-        ledger: Ledger,
-        row: Incoming,
-        holder: Holder,
-        rank: int,
-        joins: bool = False,
-    ) -> Holder:
-        newer, repeated = row.entry, holder.number in self._taken
-        if row.track and holder.number not in self._made:
-            _keep_only_edits(newer, db, holder)
-            if not (newer.given or newer.lyrics):
-                return self._count("unchanged", holder)
-        if holder.entry is None:
-            holder.entry, newer.founded, changed = newer, False, True
-        else:
-            changed = (add_to if repeated else overlay)(holder.entry, newer)
-        if holder.file:
-            holder.entry.joined_by = max(holder.entry.joined_by, rank)
-        ledger.note(holder, row.marks, shows=changed)
-        if joins or repeated:
-            return self._count("joined" if joins else "repeated", holder)
-        return self._count("updated" if changed else "unchanged", holder)
-
-    def _pass_on(self, source: Holder | None, target: Holder | None) -> None:
-        """An entry has moved, and takes with it whether this import has written it."""
-        if source and target and source.number in self._taken:
-            self._taken.remove(source.number)
-            self._taken.add(target.number)
-
-    def _count(self, outcome: Outcome, holder: Holder) -> Holder:
-        self.outcomes[outcome] = self.outcomes.get(outcome, 0) + 1
-        self._taken.add(holder.number)
+    def _add(self, row: Incoming) -> Holder:
+        given = row.track.get
+        holder = self._ledger.add(
+            row.entry, row.marks, given("id"), given("added"), given("missing")
+        )
+        self._placer.made.add(holder.number)
+        if row.track:
+            self._by_id[holder.id] = holder.number
         return holder
 
-    def _report(self, row: Incoming, holder: Holder, evidence: Evidence) -> None:
-        if evidence.doubt:
+    def _join(self, row: Incoming, own: Holder | None, file: Candidate) -> None:
+        """Clear the file's track for the row, and bring over what the row's own track has."""
+        there = file.holder.entry
+        retitles = own and there and there.given.get("title") != row.entry.given["title"]
+        if retitles or not self._placer.is_free(row, file.holder):
+            self._placer.pass_on(file.holder, self._ledger.evict(file.holder))
+        if own:
+            self._ledger.move(own, file.holder, file.evidence.rank)
+            self._placer.pass_on(own, file.holder)
+
+    def _write(self, row: Incoming, holder: Holder, rank: int) -> bool:
+        """Says whether the track has changed."""
+        entry, newer = holder.entry, row.entry
+        if entry and row.digest in entry.digests:
+            return False
+        if row.track and holder.number not in self._placer.made:
+            newer = self._edits_in(newer, holder)
+            if not (newer.given or newer.lyrics):
+                return False
+        if entry is None:
+            entry, changed = newer, True
+            holder.entry, entry.founded = entry, False
+        elif holder.number in self._placer.taken:
+            changed = entry.add(newer)
+        else:
+            changed = entry.overlay(newer, self._withdrawn)
+        entry.joined_by = max(entry.joined_by, rank)
+        self._ledger.note(holder, row.marks, shows=changed)
+        return changed
+
+    def _edits_in(self, exported: Entry, holder: Holder) -> Entry:
+        """An export repeats a file's tags. As a catalogue's word, they would outrank a retag."""
+        now = vars(tracks.load(self._db, [holder.number])[holder.number])
+        not_edits = set(tracks.OF_THE_FILE) if holder.tagged else set()
+        if holder.tagged and not exported.catalogued and now["valence"] is None:
+            not_edits |= {"valence", "arousal"}  # They were heard in another library.
+        given = {n: v for n, v in exported.given.items() if v != now[n] and n not in not_edits}
+        if "artist" in given:
+            given.setdefault("artists", people([given["artist"]]))
+        sung = tracks.lyrics_of(self._db, [holder.number]).get(holder.number)
+        lyrics = None if exported.lyrics == sung else exported.lyrics
+        return Entry(given, lyrics, exported.digests, exported.catalogued or holder.tagged)
+
+    def _doubt(self, row: Incoming, candidate: Candidate) -> None:
+        holder, evidence = candidate
+        if evidence.doubt and not (self.doubts and self.doubts[-1].line == row.line):
             given = holder.entry.given if holder.entry else {}
             other = (holder.file and holder.file.path) or given.get("title", "")
             title, joined = row.entry.given["title"], bool(evidence.by)
-            self._doubts.append(Doubt(row.line, title, joined, evidence.doubt, holder.id, other))
-
-
-def _keep_only_edits(entry: Entry, db: Connection, holder: Holder) -> None:
-    """An export repeats a file's tags. Kept as a catalogue's word, they would outrank a retag."""
-    now = vars(tracks.load(db, [holder.number])[holder.number])
-    kept_by_file = set(tracks.OF_THE_FILE) if holder.tagged else set()
-    if holder.tagged and not entry.catalogued:  # A prediction made elsewhere is no edit.
-        kept_by_file |= {"valence", "arousal"} if now["valence"] is None else set()
-    entry.given = {
-        name: value
-        for name, value in entry.given.items()
-        if value != now[name] and name not in kept_by_file
-    }
-    if entry.lyrics == tracks.lyrics_of(db, [holder.number]).get(holder.number):
-        entry.lyrics = None
-    entry.catalogued |= holder.tagged
+            self.doubts.append(Doubt(row.line, title, joined, evidence.doubt, holder.id, other))

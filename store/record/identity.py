@@ -22,6 +22,7 @@ from sqlalchemy import (
 )
 
 from indexer.sources.tagged import Tags
+from store.evidence import SAME_CODE_LENGTH_S
 from store.record import state
 from store.record.files import shown
 from store.record.schema import files, tracks
@@ -29,8 +30,6 @@ from store.terms import folded
 
 # Encoders pad and trim, so the same recording differs this much in length between formats.
 SAME_LENGTH_S = 2.0
-# Under one id, masterings differ by more. Beyond this the id was pasted onto another track.
-SAME_ID_LENGTH_S = 20.0
 TWINS_CHECKED = 3
 
 
@@ -67,7 +66,7 @@ def _missing_by(mark: str) -> Select[*tuple[Any, ...]]:
     agreements = (tracks.c[name].is_not_distinct_from(bindparam(name)) for name in _AGREEING)
     return (
         _MATCHES.where(tracks.c.missing == true(), tracks.c[mark] == bindparam(mark))
-        .where(gap_s <= (SAME_LENGTH_S if mark == "names" else SAME_ID_LENGTH_S))
+        .where(gap_s <= (SAME_LENGTH_S if mark == "names" else SAME_CODE_LENGTH_S))
         .order_by(*(agreement.desc() for agreement in agreements), gap_s, tracks.c.number)
         .limit(1)
     )

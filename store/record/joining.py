@@ -1,6 +1,7 @@
 """Joins a file that has just been read to the catalogue's row for it, if the row came first."""
 
-from typing import NamedTuple
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 from sqlalchemy import Connection
 
@@ -17,7 +18,7 @@ class Claim(NamedTuple):
     @property
     def brings_track(self) -> bool:
         """Whether a new file becomes the row's track, and so keeps the id that the row has had."""
-        return self.holder.file is None or bool(self.holder.entry and self.holder.entry.founded)
+        return not self.holder.present or bool(self.holder.entry and self.holder.entry.founded)
 
 
 def claim(db: Connection, file: Clues, marks: list[int], number: int | None) -> Claim | None:
@@ -28,27 +29,26 @@ def claim(db: Connection, file: Clues, marks: list[int], number: int | None) -> 
     claims = [
         Claim(ledger, holder, evidence.rank)
         for holder in ledger.load(other for mark in marks for other in ledger.numbers(mark))
-        if holder.entry and holder not in own
+        if holder.entry and "title" in holder.entry.given and holder not in own
         if (evidence := against_file(clues_in(holder.entry.given), file))
-        if evidence.rank > max(_held_by(each) for each in (holder, *own))
+        if evidence.rank > max(each.held_by for each in (holder, *own))
         if holder.entry.catalogued or not own
     ]
     return max(claims, key=lambda each: (each.rank, -each.holder.number), default=None)
 
 
-def settle(claimed: Claim, number: int) -> None:
+def settle(claimed: Claim, number: int, tags: Mapping[str, Any]) -> None:
     """The file has been saved as this track."""
     ledger, holder, rank = claimed
     assert holder.entry
+    if holder.entry.restored:
+        holder.entry.drop_copies(tags)
     if holder.number != number:
-        ledger.move(holder, ledger.load([number])[0], rank)
+        (own,) = ledger.load([number])
+        ledger.evict(own)
+        ledger.move(holder, own, rank)
     else:
         holder.entry.joined_by = rank
-        if not holder.entry.catalogued:
-            holder.entry = None
+        holder.entry = holder.entry if holder.entry.catalogued else None
         ledger.note(holder, [])
     ledger.save()
-
-
-def _held_by(holder: Holder) -> int:
-    return holder.entry.joined_by if holder.entry and holder.file else 0

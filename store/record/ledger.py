@@ -4,6 +4,7 @@ import time
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from sqlalchemy import Connection, bindparam, delete, func, select, update
@@ -12,23 +13,12 @@ from store.clues import Clues, clues_in, marks_of
 from store.ids import new_id
 from store.record import state
 from store.record.bulk import batches, insert_rows, json_text, rows_among
+from store.record.entry import Entry
 from store.record.files import shown
 from store.record.schema import entries, files, marks, tracks
 
-# A mark that more tracks share, such as the file name "01", says nothing about any of them.
+# A mark that more tracks share, such as the file name "01", leads to the first of them only.
 COMMON_MARK = 50
-
-
-@dataclass(slots=True)
-class Entry:
-    """What catalogues have said of a track."""
-
-    given: dict[str, Any]  # By the names of a Track's fields.
-    lyrics: str | None
-    digests: list[int]  # Of the rows that it was last made from.
-    catalogued: bool = True  # Or else it is an export's copy of a file's tags, and yields to them.
-    founded: bool = True  # Whether the track was made for it, and so follows it to another file.
-    joined_by: int = 0  # The rank of the evidence that the track's file is this.
 
 
 @dataclass(slots=True, eq=False)
@@ -36,11 +26,17 @@ class Holder:
     number: int
     id: str
     entry: Entry | None
-    file: Clues | None = None  # Only while it is present.
+    file: Clues | None = None
+    present: bool = False  # Whether that file is.
     file_id: int | None = None
     tagged: bool = False  # Whether it has ever had a file.
     album_id: str | None = None
     marks: list[int] = field(default_factory=list)  # Those to save.
+
+    @property
+    def held_by(self) -> int:
+        """The rank that other evidence must beat to part its entry from its file."""
+        return self.entry.joined_by if self.entry and self.present else 0
 
 
 _TAGS = [name for name in Clues._fields if name in tracks.c and name != "artist"]
@@ -74,14 +70,17 @@ class Ledger:
         self._merged: dict[Holder, Holder] = {}
         self._last_number = db.scalar(select(func.max(tracks.c.number))) or 0
 
+    @cached_property
+    def has_files(self) -> bool:
+        return self._db.execute(select(files.c.id).limit(1)).first() is not None
+
     def look_up(self, wanted: Collection[int]) -> None:
         for mark, number in rows_among(self._db, _MARKED, sorted(wanted)):
             self._marked[mark].append(number)
 
     def numbers(self, mark: int) -> list[int]:
         """The tracks that have a mark which has been looked up."""
-        found = self._marked.get(mark, [])
-        return found if len(found) <= COMMON_MARK else []
+        return found[:COMMON_MARK] if (found := self._marked.get(mark)) else []
 
     def load(self, numbers: Iterable[int]) -> list[Holder]:
         """Tracks that have been merged into others are left out."""
@@ -97,14 +96,14 @@ class Ledger:
         found_by: list[int] | None = None,
         track_id: str | None = None,
         added_at: float | None = None,
-        missing: bool = False,
+        missing: bool | None = None,
     ) -> Holder:
         """A new track, with no file."""
         self._last_number += 1
         holder = self._holders[self._last_number] = Holder(
             self._last_number, track_id or new_id(), entry
         )
-        self._new[holder] = added_at or time.time(), missing
+        self._new[holder] = added_at or time.time(), bool(missing)
         self.note(holder, found_by)
         return holder
 
@@ -119,21 +118,23 @@ class Ledger:
             if len(numbers := self._marked[mark]) <= COMMON_MARK and holder.number not in numbers:
                 numbers.append(holder.number)
 
-    def move(self, source: Holder, target: Holder, joined_by: int) -> Holder | None:
-        """Give an entry to a file's track. If that had one, gives the new track that now has it."""
-        assert source.entry
-        evicted = self.evict(target)
-        target.entry, source.entry = source.entry, None
+    def move(self, source: Holder, target: Holder, joined_by: int) -> None:
+        """Give an entry to a file's track, over whatever that has."""
+        entry, source.entry = source.entry, None
+        assert entry
+        if target.entry:
+            target.entry.overlay(entry)
+        else:
+            target.entry = entry
         target.entry.founded, target.entry.joined_by = False, joined_by
         if not source.tagged:
             self._merged[source] = target
         self.note(source)
         self.note(target)
-        return evicted
 
     def evict(self, holder: Holder) -> Holder | None:
-        """Move a file's entry, if it has one, to a track of its own."""
-        if (entry := holder.entry) is None:
+        """Move a file's row to a track of its own. Edits to the file's tags stay."""
+        if (entry := holder.entry) is None or "title" not in entry.given:
             return None
         holder.entry, entry.founded, entry.joined_by = None, True, 0
         self.note(holder)
@@ -156,12 +157,12 @@ class Ledger:
 
 
 def _holder(row: dict[str, Any]) -> Holder:
-    present = row["path"] is not None and not row["missing"]
     return Holder(
         number=row["number"],
         id=row["id"],
         entry=None if row["given"] is None else Entry(*(row[name] for name in Entry.__slots__)),
-        file=clues_in(row | {"path": shown(row["path"])}) if present else None,
+        file=clues_in(row | {"path": shown(row["path"])}) if row["path"] else None,
+        present=bool(row["path"]) and not row["missing"],
         file_id=row["file_id"],
         tagged=row["title"] is not None,
         album_id=row["album_id"],
@@ -170,4 +171,5 @@ def _holder(row: dict[str, Any]) -> Holder:
 
 def _cells(entry: Entry) -> tuple[Any, ...]:
     given, digests = json_text(entry.given), json_text(entry.digests)
-    return given, entry.lyrics, digests, entry.catalogued, entry.founded, entry.joined_by
+    flags = entry.catalogued, entry.restored, entry.founded
+    return given, entry.lyrics, digests, *flags, entry.joined_by

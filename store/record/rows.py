@@ -5,17 +5,17 @@ from typing import Any
 
 import orjson
 
+from indexer.models.moods import quadrant
 from indexer.sources.catalogue.rows import Row
 from indexer.sources.countries import country_name
 from indexer.sources.languages import detect_language, language_name
 from indexer.sources.lyrics import format_lyrics, parse_lyrics
 from store.clues import Clues, clues_in, mark, marks_of
-from store.record.ledger import Entry
+from store.record.entry import Entry
 from store.record.sounds import Imported
 
 # What an export says of a track's place in its library.
 OF_THE_TRACK = ("exported", "id", "added", "missing", "catalogued", "stages")
-LISTS = ("genres", "instruments", "voices")
 
 
 @dataclass(slots=True, eq=False)
@@ -23,13 +23,11 @@ class Incoming:
     line: int
     entry: Entry
     clues: Clues
-    marks: list[int]  # The names first, and the digest last.
+    marks: list[int]  # All that it may be found by, with the next two.
+    names_mark: int
+    digest: int
     track: dict[str, Any]  # From an export.
     heard: Imported | None  # Likewise.
-
-    @property
-    def digest(self) -> int:
-        return self.marks[-1]
 
 
 def prepare(row: Row) -> Incoming:
@@ -44,8 +42,9 @@ def prepare(row: Row) -> Incoming:
         catalogued = track.get("catalogued", True) or "codec" not in given
         if vector or "sound" in track.get("stages", ()):
             heard = Imported(given.get("valence"), given.get("arousal"), genres, words, vector)
-        if "valence" in given and "arousal" in given:
-            given.pop("mood", None)  # It follows from them.
+        felt = "valence" in given and "arousal" in given
+        if felt and given.get("mood") == quadrant(given["valence"], given["arousal"]):
+            del given["mood"]  # It follows from them.
     lyrics = None
     if "lyrics" in given and (lines := parse_lyrics(given.pop("lyrics"))):
         lyrics = format_lyrics(lines)
@@ -56,39 +55,5 @@ def prepare(row: Row) -> Incoming:
         if name in given:
             given[name] = spell(given[name]) or given[name]
     clues = clues_in(given)
-    entry = Entry(given, lyrics, [digest], catalogued)
-    return Incoming(row.line, entry, clues, [*marks_of(clues), digest], track, heard)
-
-
-def overlay(entry: Entry, newer: Entry) -> bool:
-    """A later import outranks an earlier one, and erases nothing. Says whether a value changed."""
-    before = entry.given, entry.lyrics, entry.catalogued
-    entry.given = entry.given | newer.given | _joined_columns(entry.given, newer.given)
-    entry.lyrics = newer.lyrics or entry.lyrics
-    entry.catalogued |= newer.catalogued
-    changed = before != (entry.given, entry.lyrics, entry.catalogued)
-    entry.digests = newer.digests + ([] if changed else entry.digests)
-    return changed
-
-
-def add_to(entry: Entry, repeat: Entry) -> bool:
-    """A track's later rows in one table add to its first. Says whether they had anything new."""
-    before, given, more = (entry.given, entry.lyrics), entry.given, repeat.given
-    entry.given = more | given
-    for name in LISTS:
-        if name in given and name in more:
-            entry.given[name] = list(dict.fromkeys(given[name] + more[name]))
-    if "columns" in given and "columns" in more:
-        columns = entry.given["columns"] = dict(given["columns"])
-        for name, cell in more["columns"].items():
-            known = columns.setdefault(name, cell)
-            if f"; {cell}; " not in f"; {known}; ":
-                columns[name] = f"{known}; {cell}"
-    entry.lyrics = entry.lyrics or repeat.lyrics
-    entry.digests += repeat.digests
-    return before != (entry.given, entry.lyrics)
-
-
-def _joined_columns(older: dict[str, Any], newer: dict[str, Any]) -> dict[str, Any]:
-    both = "columns" in older and "columns" in newer
-    return {"columns": older["columns"] | newer["columns"]} if both else {}
+    entry, marks = Entry(given, lyrics, [digest], catalogued, bool(track)), marks_of(clues)
+    return Incoming(row.line, entry, clues, [*marks, digest], marks[0], digest, track, heard)

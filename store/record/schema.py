@@ -137,6 +137,7 @@ entries = Table(
     metadata,
     Column("track", ForeignKey("tracks.number"), primary_key=True),
     required("catalogued", Boolean),
+    required("restored", Boolean),
     required("founded", Boolean),
     required("joined_by", Integer),
     required("digests", JSON),

@@ -60,7 +60,7 @@ def _save(db: Connection, task: Task, tags: Tags, batch: _Batch) -> None:
     if claim and claim.brings_track and match is None:
         holder = claim.holder
         match = Match(holder.number, holder.file_id, holder.album_id, None, None)
-        batch.ousted += [holder.file_id] if holder.file and holder.file_id else []
+        batch.ousted += [holder.file_id] if holder.present and holder.file_id else []
 
     album_id = albums.album_for(db, task.path, tags, match)
     row = {name: value for name, value in vars(tags).items() if name != "faults"} | {
@@ -81,6 +81,6 @@ def _save(db: Connection, task: Task, tags: Tags, batch: _Batch) -> None:
         if match.file_id is not None and match.file_id != task.file_id:
             forget_if_unused(db, [match.file_id])
     if claim:
-        joining.settle(claim, number)
+        joining.settle(claim, number, vars(tags))
     batch.albums |= {album_id, match.album_id if match else None}
     batch.marks += [(mark, number) for mark in marks]

@@ -110,7 +110,7 @@ def test_another_catalogue_adds_to_a_track_but_never_takes_its_number(collection
     [
         ("path", "{music}/x/take.flac", "x/take.flac", {}),
         ("path", r"D:\Archive\X\Take.wav", "x/take.flac", {}),
-        ("file", "take.flac", "x/take.flac", {"title": "Junk"}),
+        ("file", "harvest.flac", "x/harvest.flac", {"title": "Junk"}),
         ("archive number", "DR-1974/0042", "x/dr_1974_0042.flac", {}),
         ("archive number", "A1023", "x/A1023 Song.flac", {}),
         ("isrc", "DK-ABC-74-00001", "x/take.flac", {"isrc": "DKABC7400001"}),
@@ -199,3 +199,99 @@ def test_a_row_from_another_album_leaves_the_file_on_its_own(collection, bring):
         "a.flac": "yes"
     }
     assert [(t.album, t.track_number) for t in collection.every_track()] == [("First", 3)]
+
+
+@pytest.mark.parametrize(
+    ("header", "first", "second"),
+    [
+        ("id,title,artist", "1,Help,Band", "1,Come Together,Band"),
+        ("cart,title,artist", "T-100,Waltz,Band\nT-100,Polka,Band", "T-100,Tango,Band"),
+        ("title,artist,file", "Alpha,Ann,01.wav", "Zulu,Bob,01.wav"),
+        ("title,artist,recorded", "News,Radio,1970-01-01", "News,Radio,1970-01-02"),
+        ("title,artist,year,Host", "News,Radio,1970,Al", "News,Radio,1985,Bo"),
+        ("title,Day", "News,Monday", "News,Tuesday"),
+    ],
+)
+def test_another_piece_never_overwrites_a_row(collection, header, first, second):
+    collection.catalogue(f"{header}\n{first}\n")
+    before = collection.every_track()
+    report = collection.catalogue(f"{header}\n{second}\n")
+    assert (report.added, report.doubtful, collection.every_track()[:-1]) == (1, 1, before)
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("title,Note\nBells,a", "title,Note,year\nBells,a,1970"),
+        ("title,artist,year\nSong,A,1970", "title,artist,year\nSong,A,1971"),
+        ("title,artist,album\nSong,A,Blu", "title,artist,album\nSong,A,Blue"),
+        ("cart,title\nA-1023,Untitled", "cart,title\nA-1023,Harvest Dance"),
+    ],
+)
+def test_an_edited_row_keeps_its_track(collection, first, second):
+    collection.catalogue(first)
+    assert (collection.catalogue(second).updated, len(collection.every_track())) == (1, 1)
+
+
+def test_a_short_number_is_sure_in_a_table_that_is_otherwise_the_same(collection, monkeypatch):
+    monkeypatch.setattr(importing, "SMALLEST_BATCH", 10)
+    for title in ("Untitled", "Harvest Dance"):
+        collection.catalogue(f"id,title\n1,{title}\n2,Other\n")
+    assert [track.title for track in collection.every_track()] == ["Harvest Dance", "Other"]
+
+
+def test_many_rows_of_one_name_are_told_apart_by_their_cells(collection):
+    collection.catalogue("title,artist,Take\n" + "".join(f"News,R,t{n}\n" for n in range(70)))
+    rows = "".join(f"News,R,t{n},t{n}\n" for n in reversed(range(70)))
+    assert collection.catalogue("title,artist,Take,Note\n" + rows).updated == 70
+    assert [t.columns["Note"] for t in collection.every_track()] == [f"t{n}" for n in range(70)]
+
+
+def test_the_first_of_a_tracks_rows_can_be_corrected(collection):
+    table = "isrc,title,year,genre\nDKABC7400001,Song,{}\nDKABC7400001,Song,1999,pop\n"
+    for cells in ("1970,jaz", "1980,jazz"):
+        collection.catalogue(table.format(cells))
+    assert [(t.year, t.genres) for t in collection.every_track()] == [(1980, ["jazz", "pop"])]
+
+
+def test_an_ignored_column_is_withdrawn(collection):
+    for mapping, columns in (({}, {"Fee": "high"}), ({"Fee": "ignore"}, {})):
+        collection.catalogue("cart,title,Fee\nA-1,Song,high\n", mapping)
+        assert [track.columns for track in collection.every_track()] == [columns]
+
+
+def test_a_row_joins_a_file_whose_drive_is_away(collection, tmp_path):
+    folder = tiny(collection, "x/take.flac").parent
+    collection.index("tags")
+    away = folder.rename(tmp_path / "away")
+    collection.index("tags")
+    collection.catalogue("title,path\nSong,x/take.flac\n")
+    away.rename(folder)
+    collection.index("tags")
+    assert [(track.title, track.has_audio) for track in collection.every_track()] == [
+        ("Song", True)
+    ]
+
+
+def test_importing_again_moves_a_row_off_a_file_that_has_gone(collection):
+    first, table = tiny(collection, "DR-0042.mp3"), "cart,title\nDR-0042,Song\n"
+    collection.index("tags")
+    collection.catalogue(table)
+    tiny(collection, "masters/DR-0042.flac", 1)
+    collection.index("tags")
+    first.unlink()
+    collection.index("tags")
+    assert collection.catalogue(table).joined == 1
+    assert collection.titles("has:audio") == collection.titles("") == ["Song"]
+
+
+def test_a_dry_run_lists_a_doubtful_join_that_a_scan_made(collection):
+    table = "cart,title\n10001,Speech\n"
+    collection.catalogue(table)
+    tiny(collection, "10001.flac", title="Pop Song", artist="Zed")
+    collection.index("tags")
+    (doubt,) = collection.catalogue(table, dry_run=True).doubts
+    assert (doubt.joined, doubt.reason) == (
+        True,
+        "the archive number agrees, but the titles differ",
+    )

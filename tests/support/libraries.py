@@ -62,11 +62,11 @@ class Collection:
         with self.library.record.read() as db:
             return [stored.track for stored in tracks.stored(db)]
 
-    def catalogue(self, table, **options):
+    def catalogue(self, table, mapping=None, **options):
         """Import a table, given as text."""
         path = self.options.data.parent / "catalogue"
         path.write_text(table, encoding="utf-8")
-        return import_table(self.library, path, {}, **options)
+        return import_table(self.library, path, mapping or {}, **options)
 
     def ids(self):
         return {path: track.id for path, track in self.tracks().items()}

@@ -43,7 +43,7 @@ SPOTIFY_ID = re.compile(
     r"(?:spotify:track:|(?:https?://)?open\.spotify\.com/(?:intl-[\w-]+/)?track/)?"
     r"([0-9A-Za-z]{22})(?:\?.*)?"
 )
-FILE_NAME = re.compile(r"[^\s.]\.[A-Za-z][A-Za-z0-9]{1,3}$|^file://")
+FILE_NAME = re.compile(r"[^\s.]\.[A-Za-z][A-Za-z0-9]{1,3}$|^(?:file://|/\S|\\\\|[A-Za-z]:[\\/])")
 
 
 class BadCellError(ValueError):

@@ -13,9 +13,9 @@ from tests.support.libraries import Collection
 from tests.support.music import retag, song
 
 TABLE = """\
-title,artist,year,path,Shelf,Tempo,energy,valence
-=1+1,@Home,1970,#tapes/a.wav,-B2,Slow,0.2,0.2
-"Say ""Hi"", Ærø",A; B,1980,,B3,Fast,,
+title,artist,year,path,Shelf,Tempo,energy,valence,mood
+=1+1,@Home,1970,#tapes/a.wav,-B2,Slow,0.2,0.2,happy
+"Say ""Hi"", Ærø",A; B,1980,,B3,Fast,,,
 """
 
 
@@ -109,3 +109,30 @@ def test_a_listener_is_told_no_path(demo, client_for, form):
     reply = client_for(demo).get(f"/api/v1/export?q=greensleeves&format={form}")
     track = search(demo.library, "greensleeves").tracks[0]
     assert (track.id in reply.text, str(demo.music) in reply.text) == (True, False)
+
+
+def test_a_row_that_joins_an_edited_file_keeps_the_edits(collection):
+    song(collection.music / "x" / "a.flac", seconds=0.2, title="Song", genre="Folk")
+    collection.index("tags")
+    collection.catalogue(exported(collection).replace("Folk", "Polka"))
+    for table in ("cart,title\nA77,Other\n", "cart,title,path\nA77,Other,x/a.flac\n"):
+        collection.catalogue(table)
+    assert [(t.title, t.genres) for t in collection.every_track()] == [("Other", ["Polka"])]
+
+
+def test_a_restored_catalogue_does_not_freeze_the_tags(collection, other):
+    path = song(collection.music / "x" / "a.flac", seconds=0.2, album="Old")
+    collection.index("tags")
+    collection.catalogue("title,path,Shelf\nSong,x/a.flac,B2\n")
+    other.catalogue(exported(collection, vectors=True))
+    path.parent.rename(other.music / "x")
+    other.index("tags")
+    retag(other.music / "x" / "a.flac", album="New")
+    other.index("tags")
+    assert [(t.album, t.columns) for t in other.every_track()] == [("New", {"Shelf": "B2"})]
+
+
+def test_odd_exported_rows_lose_nothing_and_stop_nothing(collection):
+    rows = [{"id": "a1", "title": title, "added": "9999-12-31", "stages": []} for title in "XY"]
+    assert collection.catalogue("\n".join(map(json.dumps, rows))).doubtful == 1
+    assert collection.titles("", sort="title") == ["X", "Y"]

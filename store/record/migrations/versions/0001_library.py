@@ -220,6 +220,7 @@ def upgrade() -> None:
         "entries",
         sa.Column("track", sa.Integer(), nullable=False),
         sa.Column("catalogued", sa.Boolean(), nullable=False),
+        sa.Column("restored", sa.Boolean(), nullable=False),
         sa.Column("founded", sa.Boolean(), nullable=False),
         sa.Column("joined_by", sa.Integer(), nullable=False),
         sa.Column("digests", sa.JSON(), nullable=False),

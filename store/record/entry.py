@@ -1,0 +1,56 @@
+"""What catalogues have said of a track, and how a further row changes that."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+LISTS = ("genres", "instruments", "voices")
+NAMES = ("title", "artist", "artists")
+LONGEST_JOINED_CELL = 10_000
+
+
+@dataclass(slots=True)
+class Entry:
+    # By the names of a Track's fields. It has a title, unless it is only edits to a file's tags.
+    given: dict[str, Any]
+    lyrics: str | None
+    digests: list[int]  # Of the rows that it was last made from.
+    catalogued: bool = True  # Or else it is an export's copy of a file's tags, and yields to them.
+    restored: bool = False  # Whether it is an export's, in which such a copy may be mixed in.
+    founded: bool = True  # Whether the track was made for it, and so follows it to another file.
+    joined_by: int = 0  # The rank of the evidence that the track's file is this.
+
+    def overlay(self, newer: "Entry", withdrawn: Collection[str] = ()) -> bool:
+        """A later import outranks an earlier one. Says whether a value changed."""
+        before = self.given, self.lyrics, self.catalogued
+        own = self.given.get("columns", {}) | newer.given.get("columns", {})
+        self.given = self.given | newer.given
+        if own:
+            self.given["columns"] = {name: own[name] for name in own if name not in withdrawn}
+        self.lyrics = newer.lyrics or self.lyrics
+        self.catalogued |= newer.catalogued
+        changed = before != (self.given, self.lyrics, self.catalogued)
+        self.digests = newer.digests + ([] if changed else self.digests)
+        return changed
+
+    def add(self, repeat: "Entry") -> bool:
+        """A track's later rows in one table add to its first. Says whether they had more."""
+        before, given, more = (self.given, self.lyrics), self.given, repeat.given
+        self.given = more | given
+        for name in LISTS:
+            if name in given and name in more:
+                self.given[name] = list(dict.fromkeys(given[name] + more[name]))
+        if "columns" in given and "columns" in more:
+            columns = self.given["columns"] = dict(given["columns"])
+            for name, cell in more["columns"].items():
+                known = columns.setdefault(name, cell)
+                if len(known) < LONGEST_JOINED_CELL and f"; {cell}; " not in f"; {known}; ":
+                    columns[name] = f"{known}; {cell}"
+        self.lyrics = self.lyrics or repeat.lyrics
+        self.digests = self.digests + repeat.digests
+        return before != (self.given, self.lyrics)
+
+    def drop_copies(self, track: Mapping[str, Any]) -> None:
+        """A restored entry has met its file again. What the tags say is theirs once more."""
+        self.given = {n: v for n, v in self.given.items() if n in NAMES or v != track.get(n)}
+        self.restored = False
