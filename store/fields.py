@@ -108,7 +108,10 @@ TEXT_FIELDS = {
         lambda track: [track.country], plain=True, spell=lambda text: country_name(text) or text
     ),
     "language": TextField(
-        lambda track: [track.language], whole=True, spell=lambda text: language_name(text) or text
+        lambda track: [track.language],
+        whole=True,
+        category=True,
+        spell=lambda text: language_name(text) or text,
     ),
     "mood": TextField(lambda track: [track.mood], choices=MOODS),
     "sound": TextField(_sounds),
@@ -169,7 +172,7 @@ SORTS = (*TEXT_SORTS, *NUMBER_SORTS)
 
 def in_field(name: str, found: tuple[str, ...]) -> Text:
     """The query for some terms next to each other in a declared field."""
-    return Text(name, ("_".join(found[:LONGEST_RUN]),) if TEXT_FIELDS[name].category else found)
+    return Text(name, ("".join(found[:LONGEST_RUN]),) if TEXT_FIELDS[name].category else found)
 
 
 def in_steps(span: Range) -> tuple[int, int]:

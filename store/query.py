@@ -123,6 +123,12 @@ def leaves(query: Query) -> Iterator[Query]:
         yield query
 
 
+def rules_out(query: Query) -> bool:
+    """Whether it has a negation anywhere."""
+    clauses = query.clauses if isinstance(query, AllOf | AnyOf) else ()
+    return isinstance(query, Not) or any(map(rules_out, clauses))
+
+
 def rewrite(
     query: Query, wanted: Callable[[Query], Query], ruled_out: Callable[[Query], Query]
 ) -> Query:

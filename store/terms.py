@@ -16,6 +16,7 @@ UNSPACED = (
 RUNS = re.compile(f"([{UNSPACED}])|([^{UNSPACED}]+)")
 # Accents, and the vowel points that Hebrew and Arabic are written with or without.
 OPTIONAL_MARKS = re.compile("[\u0300-\u036f\u0591-\u05bd\u05bf-\u05c7\u0640\u064b-\u065f\u0670]")
+AS_HIRAGANA = {katakana: katakana - 0x60 for katakana in range(0x30A1, 0x30F7)}
 APOSTROPHES = re.compile("['`´‘’ʼ]")
 DOLLAR_AS_LETTER = re.compile(r"(?<=[A-Za-z])\$|\$(?=[A-Za-z])")
 # A hyphen where a query would read it as "not".
@@ -30,7 +31,9 @@ def terms(text: str) -> tuple[str, ...]:
     # Apostrophes go first: normalising turns the acute accent that some type for one into a space.
     bare = OPTIONAL_MARKS.sub("", unicodedata.normalize("NFKD", APOSTROPHES.sub("", text)))
     found: list[str] = []
-    for character, run in RUNS.findall(unicodedata.normalize("NFC", bare.casefold())):
+    for character, run in RUNS.findall(
+        unicodedata.normalize("NFC", bare.casefold().translate(AS_HIRAGANA))
+    ):
         found += [character] if character else _latin_terms(anyascii(run))
     return tuple(found)
 
@@ -55,11 +58,11 @@ def spellings(name: str) -> list[str]:
 
 
 def whole(name: str) -> str:
-    """A name as one term, in which not even spaces matter: "AC/DC" is "acdc"."""
+    """A name as one term, in which neither spaces nor "and" matter: "AC/DC" is "acdc"."""
     if "-" in name and len(pieces := LEADING_HYPHEN.split(name)) > 1:
         # So that the query `love -live` is never taken for the title "Love (Live)".
         return "-".join("".join(terms(piece)) for piece in pieces)
-    return folded(name).replace(" ", "")
+    return folded(name).replace(" and ", "").replace(" n ", "").replace(" ", "")
 
 
 def _latin_terms(text: str) -> list[str]:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Collection
 
 from indexer.errors import InvalidInputError
-from store import fields
+from store import fields, ids
 from store.fields import COLUMN, NUMBER_FIELDS, OTHER_NAMES, SORTS, TEXT_FIELDS, NumberField
 from store.query import Like, Query, Range, Sort, Sung, Text, any_of
 from store.terms import name_terms, terms, whole
@@ -36,7 +36,9 @@ def field_named(name: str, columns: Collection[str]) -> str | None:
 def field_clause(name: str, value: str, exact: bool) -> Query | None:
     """None if the field cannot take the value."""
     if name == "like":
-        return Like(value) if value.isalnum() else None
+        # Our ids are long, and imported ones have digits. "Like:a virgin" has neither.
+        is_id = value.isalnum() and (len(value) >= ids.LENGTH or not value.isalpha())
+        return Like(value) if is_id else None
     if name == "lyrics":
         return Sung(value) if terms(value) else None
     if name in NUMBER_FIELDS:
@@ -51,9 +53,11 @@ def field_clause(name: str, value: str, exact: bool) -> Query | None:
     found = name_terms(spelled := field.spell(value) or "")
     if not found or (field.choices and " ".join(found) not in field.choices):
         return None
+    words, as_one = fields.in_field(name, found), Text(fields.whole_of(name), (whole(spelled),))
     if exact and field.whole:
-        return Text(fields.whole_of(name), (whole(spelled),))
-    return fields.in_field(name, found)
+        return as_one
+    # Spaces do not count in a whole name, so `artist:acdc` is AC/DC.
+    return any_of(words, as_one) if field.whole and not field.category else words
 
 
 def expected(name: str) -> str:
@@ -61,7 +65,7 @@ def expected(name: str) -> str:
         return f"a value or a range such as {NUMBER_FIELDS[name].example}"
     if name in TEXT_FIELDS:
         return ", ".join(TEXT_FIELDS[name].choices) or TEXT_FIELDS[name].takes
-    return "a track's id" if name == "like" else "some words"
+    return {"like": "a track's id", "sort": ", ".join(SORTS)}.get(name, "some words")
 
 
 def parse_sort(text: str) -> Sort | None:
@@ -88,6 +92,15 @@ def decade(text: str) -> int | None:
     return int(century + found[2])
 
 
+def seconds(text: str) -> float | None:
+    """From "2:30", "2m30s" or "150"."""
+    found = CLOCK.fullmatch(text) or UNITS.fullmatch(text)
+    if not found or not any(found.groups()):
+        return None
+    hours, minutes, rest = (float(part.replace(",", ".")) for part in found.groups("0"))
+    return 3600 * hours + 60 * minutes + rest
+
+
 def _range(name: str, value: str, read: Callable[[str], Span | None]) -> Range | None:
     """`read` gives the span that one value stands for: a decade is ten years."""
     value = value.strip().lower()
@@ -111,10 +124,9 @@ def _range(name: str, value: str, read: Callable[[str], Span | None]) -> Range |
 def _span(field: NumberField, text: str) -> Span | None:
     if field.unit == "year" and (start := decade(text)):
         return float(start), start + 9.0
-    if field.unit == "seconds" and (found := CLOCK.fullmatch(text) or UNITS.fullmatch(text)):
-        hours, minutes, seconds = (float(part.replace(",", ".")) for part in found.groups("0"))
-        length_s = 3600 * hours + 60 * minutes + seconds
-        return (length_s, length_s) if any(found.groups()) else None
+    if field.unit == "seconds":
+        length_s = seconds(text)
+        return None if length_s is None else (length_s, length_s)
     return _number(text)
 
 

@@ -49,18 +49,33 @@ class Interpreter:
                 return lyrics.sung(leaf.text, self.stemmers)
             return read(leaf.text) if isinstance(leaf, Words) else leaf
 
-        def any_sense(text: str) -> Query:
+        def ruled_out(text: str) -> Query:
             return any_of(naming.named(text, prefixes=False), self.described(text, prefixes=False))
 
-        return rewrite(query, lambda q: resolve(q, words_as), lambda q: resolve(q, any_sense))
+        return rewrite(query, lambda q: resolve(q, words_as), lambda q: resolve(q, ruled_out))
 
     def as_filter(self, query: Query) -> Query:
-        """Plain words as a name or as a description, with no typos."""
-        return self.reading(query, lambda text: any_of(self.named(text), self.described(text)))
+        """Plain words with no typos. A pure description is not matched by a word in some album."""
+
+        def sense(text: str) -> Query:
+            if self.only_describes(text):
+                return any_of(self.titled(text), self.described(text))
+            return self.any_sense(text)
+
+        return self.reading(query, sense)
+
+    def any_sense(self, text: str) -> Query:
+        return any_of(self.named(text), self.described(text))
 
     def named(self, text: str) -> Query:
         """Nobody who asks for sad music wants Sade, so a pure description is no prefix."""
         return naming.named(text, prefixes=not self.only_describes(text))
+
+    def titled(self, text: str) -> Query:
+        """The part of `named` that outranks a description."""
+        if not self.describes(text):
+            return self.named(text)
+        return naming.named_in(text, naming.CHIEF if self.only_describes(text) else naming.NAMES)
 
     def described(self, text: str, prefixes: bool = True) -> Query:
         pieces = self.pieces(text)
@@ -72,6 +87,9 @@ class Interpreter:
     def clearest_first(self, text: str) -> Sort | None:
         sorts = (parse(each.query).sort for each in self.pieces(text) if each.kind != "words")
         return next(filter(None, sorts), None)
+
+    def describes(self, text: str) -> bool:
+        return any(piece.kind == "description" for piece in self.pieces(text))
 
     def only_describes(self, text: str) -> bool:
         return all(piece.kind == "description" for piece in self.pieces(text))

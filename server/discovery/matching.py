@@ -5,6 +5,7 @@ short query's short list, and wilder guesses only to an empty one.
 """
 
 from collections.abc import Callable
+from functools import partial
 
 from server.discovery import lyrics, naming
 from server.discovery.clauses import parse_sort
@@ -15,7 +16,20 @@ from server.discovery.parser import Reading
 from server.discovery.tiers import Tiers
 from store.fields import WORDS
 from store.library import Library
-from store.query import Among, Order, Query, Ranking, Sort, Sung, Text, Words, all_of, leaves
+from store.query import (
+    Among,
+    Order,
+    Query,
+    Ranking,
+    Sort,
+    Sung,
+    Text,
+    Words,
+    all_of,
+    any_of,
+    leaves,
+    rules_out,
+)
 from store.terms import terms
 
 FEW = 10
@@ -23,14 +37,7 @@ SHORT = 2  # Words. More of them match few tracks, and all at once by no acciden
 SHORTEST_LINE = 3  # Words. Fewer are in too many songs to have been meant as lyrics.
 SHELVED = Sort("artist")
 
-
-def _likely_typos(word: str) -> int:
-    """In a shorter word or a number, one wrong character makes something else that exists."""
-    return int(len(word) >= 5 and word.isalpha())
-
-
-def possible_typos(word: str) -> int:
-    return 0 if len(word) < 3 or word.isdigit() else 1 if len(word) < 9 else 2
+Sense = Callable[[str], Query]
 
 
 class Matches:
@@ -45,7 +52,7 @@ class Matches:
         sort: str,
         foresee: Callable[[Query], None] = lambda _: None,
     ) -> None:
-        self._library, self.senses = library, Interpreter(library)
+        self._index, self.senses = library.text, Interpreter(library)
         parsed, likeness = self.senses.parse(text), Likeness(library, self.senses)
         self.query = likeness.resolve(parsed.query)
         self.notes = parsed.notes + likeness.notes
@@ -54,56 +61,93 @@ class Matches:
         self.sung = [leaf.text for leaf in leaves(self.query) if isinstance(leaf, Sung)]
         self.lines: list[str] = []  # Plain words that were found in lyrics.
         self.loosely = self.misspelt = False
+        self._is_short = sum(len(naming.units(each)) for each in self.words) <= SHORT
 
+        has_syntax = bool(text.strip()) and not isinstance(self.query, Words)
         if likeness.cosines:
             self._add_nearest(likeness.cosines)
-        elif not isinstance(self.query, Words) and not parsed.reading and text.strip():
+        elif has_syntax and not parsed.reading:
             self.tiers.add(naming.whole_name(text), SHELVED)  # "NOW OR NEVER" is a title.
-        self._is_short = sum(len(naming.units(text)) for text in self.words) <= SHORT
-        described_only = any(map(self.senses.only_describes, self.words))
-        broad = self._is_short and not (described_only and len(" ".join(self.words).split()) > 1)
-        named = self._add(self.senses.named, self._natural_order(), broad)
-        described = self._add_other_senses() if self.words else 0
+        described = self._add_senses()
         if self.words and self.tiers.total < FEW:
             self._add_guesses()
-        typed = [leaf.text for leaf in leaves(parsed.query) if isinstance(leaf, Words)]
+        if has_syntax and not self.tiers.total:
+            self._add_as_a_name(text, forgiving=not rules_out(parsed.query))
+        # Nobody needs to hear that the "punk" in Daft Punk was also tried as a genre.
         self.reading = [
             piece
-            for each in typed
-            for piece in self._pieces(each, bool(described or not (named or self.tiers.total)))
+            for leaf in leaves(parsed.query)
+            if isinstance(leaf, Words)
+            for piece in self._pieces(leaf.text, described or not self.tiers.total)
         ] + parsed.reading
 
     def _add_nearest(self, cosines: dict[int, float]) -> None:
-        numbers = sorted(cosines, key=lambda number: -cosines[number])
-        if not isinstance(self.query, Among):
-            near = all_of(self.senses.as_filter(self.query), Among(tuple(numbers)))
-            passing = set(self._library.text.search(near, SHELVED, len(numbers)).numbers)
-            numbers = [number for number in numbers if number in passing]
-        self.tiers.add_in_order(numbers)
+        if isinstance(self.query, Among):
+            passing = self.query.numbers
+        else:
+            near = all_of(self.senses.as_filter(self.query), Among(tuple(cosines)))
+            passing = tuple(self._index.search(near, SHELVED, len(cosines)).numbers)
+        self.tiers.add_in_order(sorted(passing, key=lambda number: -cosines[number]))
 
-    def _add_other_senses(self) -> int:
-        """Gives how many tracks the words add as a description."""
-        lines = [text for text in self.words if len(terms(text)) >= SHORTEST_LINE]
-        if lines and self.senses.has_lyrics and not all(map(self.senses.only_describes, lines)):
-            as_line = lambda text: lyrics.sung(text, self.senses.stemmers)  # noqa: E731
-            if self._add(as_line, self._ranking(lyrics.points)):
-                self.lines = lines
-        sorts = filter(None, map(self.senses.clearest_first, self.words))
-        return self._add(self.senses.described, next(sorts, Ranking()), broad=True)
+    def _add_senses(self) -> bool:
+        """Says whether the words found anything as a description."""
+        senses, order = self.senses, self._natural_order()
+        if not any(map(senses.describes, self.words)):
+            if self._is_short:
+                self.tiers.foresee(self._read(senses.named))
+            self._add(senses.named, order)
+            self._add_lines()
+            return False
+        # Only a real name goes ahead of a description, and not a word in some album or column.
+        titled, described, named = map(self._read, (senses.titled, senses.described, senses.named))
+        self.tiers.foresee(described, named, within=[titled])
+        self.tiers.add(titled, order)
+        self._add_lines()
+        sorts = filter(None, map(senses.clearest_first, self.words))
+        found = self.tiers.add(described, next(sorts, Ranking()))
+        self.tiers.add(named, order)
+        if len(self.words) > 1:  # Each group of words may be meant in a different sense.
+            found += self._add(lambda text: any_of(senses.any_sense(text), self._line(text)), order)
+        return bool(found)
+
+    def _add_lines(self) -> None:
+        lines = [text for text in self.words if self._may_be_a_line(text)]
+        if lines and self._add(self._line, self._ranking(lyrics.points)):
+            self.lines = lines
+
+    def _line(self, text: str) -> Query:
+        if self._may_be_a_line(text):
+            return lyrics.sung(text, self.senses.stemmers)
+        return self.senses.any_sense(text)
+
+    def _may_be_a_line(self, text: str) -> bool:
+        long_enough = len(terms(text)) >= SHORTEST_LINE
+        return long_enough and not self.senses.only_describes(text) and self.senses.has_lyrics
 
     def _add_guesses(self) -> None:
-        if self.tiers.total:
+        # Judged without the filters, or else narrowing a list could add tracks to it.
+        unfiltered = self.tiers.total
+        if not isinstance(self.query, Words):
+            unfiltered = max(unfiltered, self._index.count(self.senses.any_sense(self.words[0])))
+        if not unfiltered:
+            self._add_wild_guesses()
+        elif unfiltered < FEW:
             self._add(naming.whole_name, Ranking())
-            if self._is_short and self._add_typos(_likely_typos, prefixes=False):
-                self.notes.append("Near spellings follow the exact matches.")
+            if self._is_short and self._add_typos(naming.likely_typos, prefixes=False):
+                self.notes.append("Near spellings follow any exact matches.")
+
+    def _add_wild_guesses(self) -> None:
+        bare = naming.without_asides
+        if self._add(
+            lambda t: naming.named(bare(t)), self._ranking(lambda t: naming.points(bare(t)))
+        ):
             return
         self._add(naming.near_name, self._ranking(naming.near_name_points))
-        self._add_typos(possible_typos, prefixes=True)
+        self._add_typos(naming.possible_typos, prefixes=True)
         if self.tiers.total:
-            self.misspelt = True
-            self.notes.append("Nothing matched exactly, so these are near spellings.")
+            self._note_misspelt()
         elif self.senses.has_lyrics:
-            loosely = lambda text: lyrics.half_remembered(text, self.senses.stemmers)  # noqa: E731
+            loosely = partial(lyrics.half_remembered, stemmers=self.senses.stemmers)
             if self._add(loosely, self._ranking(lyrics.points)):
                 self.lines, self.loosely = self.words, True
                 self.notes.append("No name matched, so these are songs with such words in them.")
@@ -111,11 +155,25 @@ class Matches:
     def _add_typos(self, typos_in: Callable[[str], int], prefixes: bool) -> int:
         if all(map(self.senses.only_describes, self.words)):
             return 0  # "Sad" is not a misspelling of "Bad".
-        ranking = self._ranking(lambda text: naming.misspelt_points(text, typos_in))
-        return self._add(lambda text: naming.misspelt(text, typos_in, prefixes), ranking)
+        ranking = self._ranking(partial(naming.misspelt_points, typos_in=typos_in))
+        return self._add(partial(naming.misspelt, typos_in=typos_in, prefixes=prefixes), ranking)
 
-    def _add(self, words_as: Callable[[str], Query], order: Order, broad: bool = False) -> int:
-        return self.tiers.add(self.senses.reading(self.query, words_as), order, broad)
+    def _add_as_a_name(self, text: str, forgiving: bool) -> None:
+        """What looked like syntax may be part of a title, such as the quotes in `From "Grease"`."""
+        if self.tiers.add(naming.whole_name(text), SHELVED) or not (forgiving and self.words):
+            return
+        if ":" not in text.partition('"')[0] and self.tiers.add(naming.near_name(text), Ranking()):
+            self._note_misspelt()
+
+    def _note_misspelt(self) -> None:
+        self.misspelt = True
+        self.notes.append("Nothing matched exactly, so these are near spellings.")
+
+    def _read(self, sense: Sense) -> Query:
+        return self.senses.reading(self.query, sense)
+
+    def _add(self, sense: Sense, order: Order) -> int:
+        return self.tiers.add(self._read(sense), order)
 
     def _ranking(self, points: Callable[[str], Points]) -> Ranking:
         return Ranking(tuple(each for text in self.words for each in points(text)))
@@ -131,7 +189,6 @@ class Matches:
         return Sort("mood", True) if any(text.field == "mood" for text in texts) else SHELVED
 
     def _pieces(self, text: str, as_description: bool) -> list[Reading]:
-        """Nobody needs to hear that the "punk" in Daft Punk was also tried as a genre."""
         if as_description or self.senses.only_describes(text) or not self.words:
             return self.senses.pieces(text)
         return [Reading(text, "words", text)]

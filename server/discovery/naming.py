@@ -1,8 +1,9 @@
 """Plain words as a name: which tracks they match, and which of those a person meant."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from itertools import groupby
 
+from server.discovery.vocabulary import ASIDES
 from store.fields import CREDITED, WORDS, whole_of
 from store.query import Query, Text, all_of, any_of
 from store.terms import name_terms, terms, whole
@@ -13,17 +14,28 @@ SHORTEST_PREFIX = 3
 COMMON_WORDS = frozenset({"the", "you", "for", "feat", "love", "mix", "remix", "los", "les", "die"})
 SHORTEST_NEAR_NAME, LONGEST_NEAR_NAME = 3, 120
 WORDS_RANKED = 12
-# A whole word outweighs all that the start of one can earn.
-EXACT_POINTS = 5
-WORD_POINTS = {"title": 3, "artist": 3, "album": 1}
-NAME_POINTS = {CREDITED: 8, whole_of("title"): 5, whole_of("artist"): 5, whole_of("album"): 1}
+CHIEF, NAMES = ("title", "artist"), ("title", "artist", "album")
+WHOLE_CHIEF = (CREDITED, *map(whole_of, CHIEF))
+WHOLE_NAMES = (*WHOLE_CHIEF, whole_of("album"))
+# A whole word outweighs all that the start of one can earn, and a whole name all that parts can.
+WORD_POINTS, NAME_POINTS = 5, 10
 
+Unit = tuple[str, ...]
 Points = list[tuple[Query, int]]
 
 
-def units(text: str) -> list[tuple[str, ...]]:
+def likely_typos(word: str) -> int:
+    """In a shorter word or a number, one wrong character makes something else that exists."""
+    return int(len(word) >= 5 and word.isalpha())
+
+
+def possible_typos(word: str) -> int:
+    return 0 if len(word) < 3 or word.isdigit() else 1 if len(word) < 9 else 2
+
+
+def units(text: str) -> list[Unit]:
     """Each word, and each run of characters that mean nothing apart, as in Chinese."""
-    found: list[tuple[str, ...]] = []
+    found: list[Unit] = []
     for chunk in text.split():
         for spaced, run in groupby(terms(chunk), str.isascii):
             together = tuple(run)
@@ -31,52 +43,67 @@ def units(text: str) -> list[tuple[str, ...]]:
     return found or ([marks] if (marks := name_terms(text)) else [])
 
 
+def without_asides(text: str) -> str:
+    """ "Halo by Beyoncé" without "by"."""
+    return " ".join(chunk for chunk in text.split() if whole(chunk) not in ASIDES) or text
+
+
 def named(text: str, prefixes: bool = True) -> Query:
-    """Every word, in any order. "And" may be "&", "+", "n" or "feat.", so it is not needed."""
-    every = _without(units(text), "and")
+    """Every word, in any order."""
+    every = _needed(text)
     words = all_of(*_as_typed(every, prefixes))
     return any_of(words, whole_name(text)) if len(every) > 1 or len(every[0]) > 1 else words
 
 
+def named_in(text: str, fields: Iterable[str]) -> Query:
+    """Every word, whole, in some of these fields."""
+    every = _needed(text)
+    words = all_of(*(_in(fields, unit) for unit in every))
+    return any_of(words, whole_name(text)) if len(every) > 1 else words
+
+
 def misspelt(text: str, typos_in: Callable[[str], int], prefixes: bool = True) -> Query:
-    """Every word, give or take some letters."""
-    every = _without(units(text), "and", "the")
-    typos = [typos_in(unit[0]) if len(unit) == 1 and unit[0].isascii() else 0 for unit in every]
+    """Every word, give or take some letters. Among several, the very shortest may be anything."""
+    every = _needed(without_asides(text))
+    if len(telling := [u for u in every if len(u[0]) > 2 or not _is_word(u) or u[0].isdigit()]) > 1:
+        every = telling
     return all_of(
         *(
-            any_of(word, Text(WORDS, word.terms, typos=allowed)) if allowed else word
-            for word, allowed in zip(_as_typed(every, prefixes), typos, strict=True)
+            any_of(word, Text(WORDS, word.terms, typos=typos)) if typos else word
+            for word in _as_typed(every, prefixes)
+            for typos in [_is_word(word.terms) and typos_in(word.terms[0])]
         )
     )
 
 
 def whole_name(text: str) -> Query:
     """The text is all of a title, an artist, an album, or an artist and a title together."""
-    return any_of(*(Text(field, (whole(text),)) for field in NAME_POINTS))
+    return _in(WHOLE_NAMES, (whole(text),))
 
 
-def near_name(text: str) -> Query:
+def near_name(text: str, fields: Iterable[str] = WHOLE_NAMES) -> Query:
     """The same, but for one character. As spaces do not count, it may be a space."""
-    if not SHORTEST_NEAR_NAME <= len(key := whole(text)) <= LONGEST_NEAR_NAME:
-        return whole_name(text)
-    return any_of(*(Text(field, (key,), typos=1) for field in NAME_POINTS))
+    key = whole(text)
+    return _in(fields, (key,), typos=int(SHORTEST_NEAR_NAME <= len(key) <= LONGEST_NEAR_NAME))
 
 
 def points(text: str) -> Points:
-    every, key, chunks = units(text)[:WORDS_RANKED], whole(text), text.split()
-    earned: Points = [(Text(field, (key,)), worth) for field, worth in NAME_POINTS.items()]
+    """A word earns what its best field is worth, however many have it."""
+    every, key, chunks = list(dict.fromkeys(units(text)))[:WORDS_RANKED], whole(text), text.split()
+    earned: Points = [(_in(WHOLE_CHIEF, (key,)), NAME_POINTS), (whole_name(text), 1)]
     for unit in every:
-        earned.append((Text(WORDS, unit), EXACT_POINTS))
-        earned += [(Text(field, unit), worth) for field, worth in WORD_POINTS.items()]
+        earned += [(Text(WORDS, unit), WORD_POINTS), (_in(CHIEF, unit), 2), (_in(NAMES, unit), 1)]
     if len(key) > SHORTEST_PREFIX:  # A name that starts so.
-        earned += [(Text(whole_of(field), (key,), prefix=True), 1) for field in ("title", "artist")]
+        earned.append((_in(WHOLE_CHIEF, (key,), prefix=True), 1))
     if len(every) > 1:
-        earned.append((Text("title", terms(text)), 2))
+        earned.append((_in(CHIEF, terms(text)), 2))
+        if _is_word(every[-1]) and len(every[-1][0]) >= SHORTEST_PREFIX:
+            earned.append((_in(CHIEF, every[-1], prefix=True), 1))
     # The text may be an artist and then a title, or the other way round.
     for cut in range(1, min(len(chunks), WORDS_RANKED)):
         for part in (" ".join(chunks[:cut]), " ".join(chunks[cut:])):
-            fields = ("title", "artist") if terms(part) else WORD_POINTS
-            earned += [(Text(whole_of(field), (whole(part),)), 2) for field in fields]
+            fields = map(whole_of, CHIEF if terms(part) else NAMES)
+            earned += [(Text(field, (whole(part),)), 2) for field in fields]
     return earned
 
 
@@ -84,32 +111,37 @@ def misspelt_points(text: str, typos_in: Callable[[str], int]) -> Points:
     """A word that is cut short ranks between a whole one and a typo."""
     earned = points(text)
     for unit in units(text)[:WORDS_RANKED]:
-        if len(unit) == 1 and (typos := typos_in(unit[0])):
-            earned.append((Text(WORDS, unit, prefix=True), 3))
-            earned += [(Text(field, unit, typos=typos), 1) for field in ("title", "artist")]
+        if _is_word(unit) and (typos := typos_in(unit[0])):
+            earned += [(Text(WORDS, unit, prefix=True), 3), (_in(CHIEF, unit, typos=typos), 1)]
     return earned
 
 
 def near_name_points(text: str) -> Points:
-    """Both names together before one, and the fewer words wrong the better."""
-    key = (whole(text),)
-    near = [(Text(field, key, typos=1), NAME_POINTS[field]) for field in list(NAME_POINTS)[:3]]
-    return [*near, *points(text)] if len(key[0]) <= LONGEST_NEAR_NAME else points(text)
+    """Titles and artists before albums, and the fewer words wrong the better."""
+    return [(near_name(text, WHOLE_CHIEF), NAME_POINTS), *points(text)]
 
 
-def _without(every: list[tuple[str, ...]], *words: str) -> list[tuple[str, ...]]:
-    return [unit for unit in every if unit[0] not in words] or every
+def _in(fields: Iterable[str], found: Unit, prefix: bool = False, typos: int = 0) -> Query:
+    return any_of(*(Text(field, found, prefix, typos) for field in fields))
 
 
-def _as_typed(every: list[tuple[str, ...]], prefixes: bool) -> list[Text]:
+def _needed(text: str) -> list[Unit]:
+    """ "And" may be written "&", "+", "n" or "feat.", so it is not."""
+    every = units(text)
+    return [unit for unit in every if unit != ("and",)] or every
+
+
+def _is_word(unit: Unit) -> bool:
+    return len(unit) == 1 and unit[0].isascii()
+
+
+def _as_typed(every: list[Unit], prefixes: bool) -> list[Text]:
     def may_be_cut_short(word: str, last: bool) -> bool:
-        return word.isascii() and (
-            last or (len(word) >= SHORTEST_PREFIX and word not in COMMON_WORDS)
-        )
+        return last or (len(word) >= SHORTEST_PREFIX and word not in COMMON_WORDS)
 
     return [
         Text(
-            WORDS, unit, prefixes and len(unit) == 1 and may_be_cut_short(unit[0], n == len(every))
+            WORDS, unit, prefixes and _is_word(unit) and may_be_cut_short(unit[0], n == len(every))
         )
         for n, unit in enumerate(every, 1)
     ]

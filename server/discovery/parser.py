@@ -10,16 +10,31 @@ cannot fail.
 
 import re
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from indexer.errors import InvalidInputError
 from server.discovery import clauses
 from store import fields
-from store.query import EVERYTHING, AnyOf, Not, Query, Sort, Text, Words, all_of
+from store.query import (
+    EVERYTHING,
+    NOTHING,
+    AnyOf,
+    Not,
+    Query,
+    Sort,
+    Sung,
+    Text,
+    Words,
+    all_of,
+    any_of,
+)
 from store.terms import name_terms, terms
 
-MAX_CHARACTERS, MAX_TOKENS, MAX_DEPTH = 2000, 200, 16
+MAX_CHARACTERS, MAX_TOKENS, MAX_DEPTH, MAX_LIKES = 2000, 200, 16, 20
+MAX_TERMS = 2 * MAX_TOKENS  # A field is one token, and so is "a,b,c".
+SEPARATORS = frozenset(' ,;/|&-–()"“”')
 TOKEN = re.compile(
     r"""(?P<close>\))
       | (?P<minus>(?<![^\s(])-(?=[\w"“„(])(?![^\s:]*-(?:[\s)]|$)))?  # But "-M-" is a name.
@@ -61,10 +76,15 @@ def parse(text: str, columns: Collection[str] = ()) -> Parsed:
         raise InvalidInputError(f"A query can have {MAX_CHARACTERS:,} characters at most.")
     text = text.encode(errors="replace").decode()  # A terminal can hand over lone surrogates.
     tokens = [each for found in TOKEN.finditer(text) for each in _tokens(found, columns)]
-    if len(tokens) > MAX_TOKENS:
+    if len(tokens) > MAX_TOKENS or len(terms(text)) > MAX_TERMS:
         raise InvalidInputError(f"A query can have {MAX_TOKENS} words and fields at most.")
-    parser = _Parser(_with_sound_operators(_with_paired_brackets(tokens)), columns)
+    parser = _Parser(_with_sound_operators(_with_paired_brackets(tokens), text.isupper()), columns)
     parser.parsed.query = parser.any(None)
+    if (
+        sum(each.query.lstrip("-").startswith("like:") for each in parser.parsed.reading)
+        > MAX_LIKES
+    ):
+        raise InvalidInputError(f"A query can have {MAX_LIKES} like: clauses at most.")
     return parser.parsed
 
 
@@ -102,14 +122,14 @@ def _with_paired_brackets(tokens: list[Token]) -> list[Token]:
     return [_word(token.source) if place in stray else token for place, token in enumerate(tokens)]
 
 
-def _with_sound_operators(tokens: list[Token]) -> list[Token]:
+def _with_sound_operators(tokens: list[Token], in_capitals: bool) -> list[Token]:
     sound: list[Token] = []
     for token, following in zip(tokens, [*tokens[1:], Token("close", "")], strict=False):
         fits = following.kind not in ("close", "OR", "AND")
         if token.kind in ("OR", "AND"):
             fits &= bool(sound) and sound[-1].kind in ("word", "phrase", "close")
         elif token.kind == "NOT":
-            fits &= not following.source.isupper()  # "I'M NOT OKAY" is a title in capitals.
+            fits &= not in_capitals  # "I'M NOT OKAY" is a title.
         sound.append(token if fits or not token.kind.isupper() else _word(token.source))
     return sound
 
@@ -137,8 +157,8 @@ class _Parser:
         # Plain words are read together, as one name or one description.
         words = " ".join(each.text for each in every if isinstance(each, Words))
         others = [each for each in every if not isinstance(each, Words)]
-        beside_others = others and not terms(words)  # Punctuation alone is then not a name.
-        return all_of(*([Words(words)] if words and not beside_others else []), *others)
+        mere_separators = others and SEPARATORS.issuperset(words)
+        return all_of(*([Words(words)] if words and not mere_separators else []), *others)
 
     def _clause(self, group: Token | None) -> Query:
         token = self._left.pop()
@@ -152,17 +172,22 @@ class _Parser:
         return Not(query) if token.negated and query != EVERYTHING else query
 
     def _leaf(self, token: Token) -> Query:
+        if token.name and token.kind == "word":  # As in `year:1975, genre:rock`.
+            token = token._replace(value=token.value.rstrip(",;") or token.value)
         if token.name == "sort":
-            self.parsed.sort = clauses.parse_sort(token.value)
-            return self._read(token, "field", EVERYTHING)
+            with suppress(InvalidInputError):
+                self.parsed.sort = clauses.parse_sort(token.value)
+                return self._read(token, "field", EVERYTHING)
+        elif token.name and (clause := clauses.field_clause(token.name, token.value, token.exact)):
+            return self._read(token, "field", clause)
         if token.name:
-            if clause := clauses.field_clause(token.name, token.value, token.exact):
-                return self._read(token, "field", clause)
             takes = f"{token.name}: takes {clauses.expected(token.name)}"
             self.parsed.notes.append(f"{takes}, so {token.source} was searched as text.")
             return Words(token.source[token.negated :])
         if token.kind == "phrase" and (found := name_terms(token.value)):
-            return self._read(token, "phrase", Text(fields.WORDS, found))
+            may_be_sung = len(terms(token.value)) > 1 and not token.negated
+            sung = Sung(token.value) if may_be_sung else NOTHING
+            return self._read(token, "phrase", any_of(Text(fields.WORDS, found), sung))
         if token.value.endswith(":") and clauses.field_named(token.value[:-1], self._columns):
             advice = "For the field, leave out the space after it."
             self.parsed.notes.append(f"{token.value} was searched as text. {advice}")

@@ -4,8 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from server.discovery.matching import Matches, possible_typos
-from server.discovery.naming import named
+from server.discovery.matching import Matches
+from server.discovery.naming import likely_typos, named, possible_typos
+from server.discovery.vocabulary import MEANINGS
 from store.fields import TEXT_FIELDS, WORDS
 from store.library import Library
 from store.query import Query, Ranking, Text, all_of, rewrite
@@ -24,23 +25,23 @@ def did_you_mean(
     near = page[:TRACKS_ASKED] if matches.misspelt else []
     if not matches.tiers.total:
         near = _near_fields(library, matches)
-    if not near:
+    if not near and (matches.tiers.total or not matches.words):
         return None
     from rapidfuzz.distance import OSA  # Most searches never come this far.
 
-    first = near[0]
-    credit = first.artist or ""
-    for name in (f"{credit} {first.title}", f"{first.title} {credit}", first.title, credit):
-        if matches.words == [text.strip()] and OSA.distance(whole(name), whole(text)) <= 1:
-            return name.strip()
-    known = Counter(word for track in near for word in _words_of(track))
+    for name in _names_of(near[0]) if near and matches.words == [text.strip()] else ():
+        if OSA.distance(whole(name), whole(text)) <= 1:
+            return name
+    # With no track near, a word of a description may be what is misspelt.
+    known = Counter(word for track in near for word in _words_of(track)) or Counter(list(MEANINGS))
+    typos_in = possible_typos if near else likely_typos
 
     def respell(found: re.Match[str]) -> str:
         typed = "".join(terms(found[0]))
         if found[0] in ("OR", "AND", "NOT") or any(word.startswith(typed) for word in known):
             return found[0]
         best = min(known, key=lambda word: (OSA.distance(word, typed), -known[word]), default="")
-        return best if OSA.distance(best, typed) <= possible_typos(typed) else found[0]
+        return best if OSA.distance(best, typed) <= typos_in(typed) else found[0]
 
     respelt = WORD.sub(respell, text)
     return respelt if respelt != text else None
@@ -60,6 +61,17 @@ def _near_fields(library: Library, matches: Matches) -> list[Track]:
     numbers = library.text.search(loose, Ranking(), TRACKS_ASKED).numbers
     with library.record.read() as db:
         return list(tracks.load(db, numbers).values())
+
+
+def _names_of(track: Track) -> list[str]:
+    if not track.artist:
+        return [track.title]
+    return [
+        f"{track.artist} {track.title}",
+        f"{track.title} {track.artist}",
+        track.title,
+        track.artist,
+    ]
 
 
 def _words_of(track: Track) -> list[str]:

@@ -1,6 +1,6 @@
 """One page of a list that is several queries end to end, each without the tracks before it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from store.indexes.text import TextIndex
 from store.query import NOTHING, Among, Not, Order, Query, Sort, all_of, any_of
@@ -13,14 +13,12 @@ class Tiers:
         limit: int,
         offset: int,
         sort: Sort | None,
-        foresee: Callable[[Query], None],
+        on_foresight: Callable[[Query], None],
     ) -> None:
-        """With a `sort`, all the tiers are sorted as one.
-
-        `foresee` is told what the whole list will be if a tier that may be large has any tracks.
-        """
+        """With a `sort`, all the tiers are sorted as one."""
         self._index, self._limit, self._offset, self._sort = index, limit, offset, sort
-        self._foresee = foresee
+        self._on_foresight = on_foresight
+        self._foreseen: tuple[Query, set[Query]] | None = None
         self._tried: set[Query] = {NOTHING}
         self._found: list[Query] = []
         self._numbers: list[int] = []
@@ -28,15 +26,20 @@ class Tiers:
 
     @property
     def query(self) -> Query:
+        if self._foreseen and self._foreseen[1].issuperset(self._found):
+            return self._foreseen[0]
         return any_of(*self._found)
 
-    def add(self, query: Query, order: Order, broad: bool = False) -> int:
+    def foresee(self, *coming: Query, within: Sequence[Query] = ()) -> None:
+        """These tiers, and some `within` them, are likely to complete the list."""
+        self._foreseen = any_of(*self._found, *coming), {*self._found, *coming, *within}
+        self._on_foresight(self._foreseen[0])
+
+    def add(self, query: Query, order: Order) -> int:
         """Gives how many tracks it adds."""
         if query in self._tried:
             return 0
         self._tried.add(query)
-        if broad:
-            self._foresee(any_of(*self._found, query))
         new = all_of(query, *map(Not, self._found))
         room, skipped = self._limit - len(self._numbers), max(self._offset - self.total, 0)
         if not room or (self._sort and self._found):
@@ -48,7 +51,7 @@ class Tiers:
     def add_in_order(self, numbers: list[int]) -> None:
         """A first tier whose order no index knows."""
         self._tried.add(among := Among(tuple(numbers)))
-        self._foresee(among)
+        self.foresee(among)
         if self._sort:
             self._numbers += self._index.search(
                 among, self._sort, self._limit, self._offset

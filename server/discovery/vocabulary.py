@@ -68,3 +68,7 @@ FILLERS = frozenset(
     {"a", "an", "the", "some", "something", "and", "&", "but", "with", "in", "of", "on", "by"}
     | {"from", "for", "very", "music", "song", "songs", "track", "tracks", "tunes", "long"}
 )
+# What people put between names, which tags may spell otherwise or leave out.
+ASIDES = frozenset(
+    {"by", "feat", "featuring", "from", "ft", "music", "song", "songs", "the", "vs", "with", "x"}
+)

@@ -79,7 +79,7 @@ def _analysed(name: str, *texts: str | None) -> tuple[list[str], dict[str, list[
 def _runs(phrase: str) -> str:
     words, longest = phrase.split(), fields.LONGEST_RUN
     spans = combinations(range(len(words) + 1), 2)
-    return " ".join("_".join(words[start:end]) for start, end in spans if end - start <= longest)
+    return " ".join("".join(words[start:end]) for start, end in spans if end - start <= longest)
 
 
 def _own_columns(

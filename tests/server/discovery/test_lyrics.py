@@ -33,6 +33,7 @@ def songs(tmp_path_factory, models):
         ('lyrics:"count the lantern"', "counting the", 9.5),
         ('lyrics:"water and nobody"', "counting the", 9.5),
         ("lyrics:carry", "and nobody", 75.25),
+        ('"nobody carried"', "and nobody", 75.25),
         ("nobody carried us home", "and nobody", 75.25),
         ("nobody brought us home tonight", "and nobody", 75.25),
         ("lanterns", "counting the", 9.5),
@@ -55,6 +56,7 @@ def test_what_is_not_sung(songs, query):
 
 def test_a_title_comes_before_a_line(songs):
     assert songs.titles("down by the river") == ["Down by the River", "Evening"]
+    assert songs.titles('"down by the river"') == ["Down by the River", "Evening"]
 
 
 def test_languages_are_counted(songs):

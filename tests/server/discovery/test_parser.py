@@ -19,18 +19,24 @@ QUERIES = st.lists(
     st.sampled_from(PIECES_OF_SYNTAX) | st.text(st.characters(exclude_categories=()), max_size=2),
     max_size=12,
 ).map("".join)
+
+
+def named(field, *words):
+    return AnyOf((Text(field, words), Text(f"whole_{field}", ("".join(words),))))
+
+
 JAZZ, SOUL = Text("genre", ("jazz",)), Text("genre", ("soul",))
-LIVE, SIXTIES = Text("title", ("live",)), Range("year", 1960, 1969)
+LIVE, SIXTIES = named("title", "live"), Range("year", 1960, 1969)
 
 
 @pytest.mark.parametrize(
     ("texts", "tree"),
     [
-        (['ARTIST:"Nina Simone"', "artist:“Nina Simone”"], Text("artist", ("nina", "simone"))),
+        (['ARTIST:"Nina Simone"', "artist:“Nina Simone”"], named("artist", "nina", "simone")),
         (['artist:="AC/DC"', "artist:=acdc"], Text("whole_artist", ("acdc",))),
-        (['"feeling good"'], Text("words", ("feeling", "good"))),
+        (['"feeling good"'], AnyOf((Text("words", ("feeling", "good")), Sung("feeling good")))),
         (['lyrics:"down by the river"'], Sung("down by the river")),
-        (['genre:"Hip Hop"', "genre:hip-hop"], Text("genre", ("hip_hop",))),
+        (['genre:"Hip Hop"', "genre:hip-hop"], Text("genre", ("hiphop",))),
         (["mood:Sad"], Text("mood", ("sad",))),
         (["key:Am", 'key:"a minor"', "key:8A"], Text("key", ("aminor",))),
         (["language:fr", "language:français"], Text("language", ("french",))),
@@ -44,11 +50,12 @@ LIVE, SIXTIES = Text("title", ("live",)), Range("year", 1960, 1969)
             Range("length", 150, 180),
         ),
         (["length:3:00"], Range("length", 179.5, 180.5)),
-        (["bpm:..90"], Range("bpm", None, 90)),
+        (["bpm:..90", "bpm:..90,", "bpm:..90 ,"], Range("bpm", None, 90)),
         (["genre:jazz OR genre:soul", "genre:(jazz OR soul)"], AnyOf((JAZZ, SOUL))),
-        (["-title:live", "NOT title:live", "-(title:live)"], Not(LIVE)),
+        (["-title:live", "NOT title:live", "NOT title:LIVE", "-(title:live)"], Not(LIVE)),
         (["(genre:jazz OR genre:soul) -title:live"], AllOf((AnyOf((JAZZ, SOUL)), Not(LIVE)))),
         (["genre:jazz OR genre:soul AND title:live"], AnyOf((JAZZ, AllOf((SOUL, LIVE))))),
+        (["!!! genre:jazz"], AllOf((Words("!!!"), JAZZ))),
         (["a b OR c"], AnyOf((Words("a b"), Words("c")))),
         (["nina genre:jazz (simone)"], AllOf((Words("nina simone"), JAZZ))),
         (["like:4fT9xQ2mB7 year:1960s"], AllOf((Like("4fT9xQ2mB7"), SIXTIES))),
@@ -83,7 +90,9 @@ def test_a_sort_is_a_clause():
     assert (parsed.query, parsed.sort) == (JAZZ, Sort("year", descending=True))
 
 
-@pytest.mark.parametrize("text", ["a" * 2001, "a " * 201, "(" * 17 + "a" + ")" * 17])
+@pytest.mark.parametrize(
+    "text", ["a" * 2001, "a " * 201, "a," * 401, "like:a1 " * 21, "(" * 17 + "a" + ")" * 17]
+)
 def test_a_query_past_the_limits_is_refused(text):
     with pytest.raises(InvalidInputError, match="at most"):
         parse(text)

@@ -15,6 +15,9 @@ Quay\tBen Marsh\tLater\t1980\tsamba\t0.1\t0.6\t2:50\tinstrumental
 Mellow Jazz\tThe Loud\tNoise\t2010\tmetal\t0.95\t0.1\t5:00
 Saddle\tSade\tRide\t1984\tsoul\t0.6\t0.6\t3:00
 Rain\tGrey\tClouds\t1971\tfolk\t0.2\t0.1\t3:01
+Old News\tGrey\tSoul of the 80s\t2005
+Hold On To Me - 2011 Mix\tGrey\tClouds\t2011
+Grey Grey Sky\tGrey\tGrey Days\t2012
 This Is\tThe The\tAnd\t1983
 NOW OR NEVER\tOR\tNOT\t1960
 Never\t-M-\t÷\t1999
@@ -45,12 +48,16 @@ def test_exact_comes_before_prefix_and_prefix_before_typo(shelf):
     [
         (["the the", "this is", "and", 'artist:"the the"'], "This Is"),
         (["NOW OR NEVER", "OR", "NOT", "artist:OR", "now or never"], "NOW OR NEVER"),
+        (["rain by grey", "grey feat rain", "songs from clouds rain"], "Rain"),
+        (["grey hold on to mr", 'grey "hold on to me" 2011 mux'], "Hold On To Me - 2011 Mix"),
+        (["soul 80s", "80s soul"], "Saddle"),
+        (["artist:rem", 'album:"guns and roses"', 'album:"guns roses"'], "Love"),
         (["-M-", "÷", "album:÷"], "Never"),
         (["1999", "311", "( )", "311 1999"], "1999"),
         (["kesha", "Ke$ha", "lamour", "amour", "l’amour", "love live"], "Love (Live)"),
         (["love", "rem love", "r.e.m", "guns and roses", "love -live"], "Love"),
         (["елка", "ЁЛКА", "καλοκαιρι", "محمد", "elka"], "Ёлка"),
-        (["ความรัก", "방탄", "소년", "ありがと"], "ความรักของฉัน"),
+        (["ความรัก", "방탄", "소년", "ありがと", "アリガト"], "ความรักของฉัน"),
         (
             ["ada marsh lantren", "adamarsh lantern", "lan tern ada marsh", "aad marsh lantern"],
             "Lantern",
@@ -72,6 +79,8 @@ def test_what_comes_first(shelf, queries, title):
         ("jazz without vocals", ["Harbour"]),
         ("calm music, not jazz, under 3 minutes", ["Quay"]),
         ("marsh between 1962 and 1980 -samba", ["Harbour"]),
+        ("folk or samba, around 3 minutes sort:year", ["Rain", "Quay"]),
+        ("harbour year:1995", ["Arbour"]),
         ("sad", ["Rain"]),
         ("love -live", ["Love"]),
         ("instrument:oud", ["Harbour"]),
@@ -107,6 +116,7 @@ def test_the_reply_says_how_it_read_the_query(shelf):
         ("coldplace yelow", "Coldplace Yellow"),
         ("harbuor marhs year:1962", "harbour marsh year:1962"),
         ('artist:"ada marhs"', 'artist:"ada marsh"'),
+        ("upbeet 80s", "upbeat 80s"),
         ("yellow", None),
         ("zzzzzz", None),
     ],
@@ -126,6 +136,8 @@ def test_suggestions_lead_to_their_tracks(shelf):
     assert offered("mar")[:2] == [("artist", "Ben Marsh"), ("artist", "Ada Marsh")]
     assert {("genre", "samba"), ("artist", "Sade"), ("title", "Saddle")} <= set(offered("sa"))
     assert offered("yelow")[0] == ("title", "Yellow")
+    assert offered("rem")[0] == ("artist", "R.E.M.")
+    assert offered("coldplcae")[0] == ("artist", "Coldplace")
     assert offered("") == []
     for each in suggest(shelf.library, "l", limit=50).suggestions:
         assert search(shelf.library, each.query).total, each

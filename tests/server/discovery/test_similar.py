@@ -49,6 +49,7 @@ def test_like_in_a_choice_a_negation_and_a_sort(demo, seed, monkeypatch):
         ids(demo, f"{like} mood:angry")
     )
     assert set(ids(demo, f"-{like}")) == set(ids(demo, "")) - set(near)
+    assert len(ids(demo, f"{like} (like:{near[0]} OR like:{angry[0]})")) == 3
     titles = demo.titles(like)
     assert demo.titles(like, sort="title") == sorted(titles, key=folded)
 
