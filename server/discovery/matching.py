@@ -137,10 +137,7 @@ class Matches:
                 self.notes.append("Near spellings follow any exact matches.")
 
     def _add_wild_guesses(self) -> None:
-        bare = naming.without_asides
-        if self._add(
-            lambda t: naming.named(bare(t)), self._ranking(lambda t: naming.points(bare(t)))
-        ):
+        if self._add(lambda text: naming.named(naming.without_asides(text)), self._natural_order()):
             return
         self._add(naming.near_name, self._ranking(naming.near_name_points))
         self._add_typos(naming.possible_typos, prefixes=True)

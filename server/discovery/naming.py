@@ -57,7 +57,7 @@ def named(text: str, prefixes: bool = True) -> Query:
 
 def named_in(text: str, fields: Iterable[str]) -> Query:
     """Every word, whole, in some of these fields."""
-    every = _needed(text)
+    every = _needed(text.replace(" by ", " "))
     words = all_of(*(_in(fields, unit) for unit in every))
     return any_of(words, whole_name(text)) if len(every) > 1 else words
 
@@ -93,6 +93,8 @@ def points(text: str) -> Points:
     earned: Points = [(_in(WHOLE_CHIEF, (key,)), NAME_POINTS), (whole_name(text), 1)]
     for unit in every:
         earned += [(Text(WORDS, unit), WORD_POINTS), (_in(CHIEF, unit), 2), (_in(NAMES, unit), 1)]
+    if " by " in text:
+        earned.append((Text(CREDITED, (whole(" ".join(text.rsplit(" by ", 1))),)), NAME_POINTS))
     if len(key) > SHORTEST_PREFIX:  # A name that starts so.
         earned.append((_in(WHOLE_CHIEF, (key,), prefix=True), 1))
     if len(every) > 1:

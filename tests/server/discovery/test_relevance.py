@@ -50,6 +50,7 @@ def test_exact_comes_before_prefix_and_prefix_before_typo(shelf):
         (["NOW OR NEVER", "OR", "NOT", "artist:OR", "now or never"], "NOW OR NEVER"),
         (["rain by grey", "grey feat rain", "songs from clouds rain"], "Rain"),
         (["grey hold on to mr", 'grey "hold on to me" 2011 mux'], "Hold On To Me - 2011 Mix"),
+        (["Mellow Jazz by The Loud"], "Mellow Jazz"),
         (["soul 80s", "80s soul"], "Saddle"),
         (["artist:rem", 'album:"guns and roses"', 'album:"guns roses"'], "Love"),
         (["-M-", "÷", "album:÷"], "Never"),
