@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import lru_cache, partial
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple, cast
 
@@ -23,6 +24,7 @@ from store.query import Order, Query, Range, Ranking, all_of
 from store.record.tracks import Change
 
 WRITER_BYTES = 128_000_000
+ADDED_AT_ONCE = 40  # One by one, each would wake the indexing thread. Many more leave the cache.
 # Pages and counts, until the index moves. The broadest queries cost the most and are the commonest.
 REMEMBERED, LARGEST_REMEMBERED_PAGE = 256, 100
 VALUES_AT_ONCE = 100_000
@@ -54,11 +56,13 @@ class TantivyIndex:
         register_tokenizers(index)
         highest = _highest_number(index.searcher())  # A track above it has nothing to replace.
         writer = index.writer(WRITER_BYTES, num_threads=1)
-        for number, sequence, track, lyrics in changes:
-            if number <= highest:
+        left = iter(changes)
+        while some := list(islice(left, ADDED_AT_ONCE)):
+            for number in [change.number for change in some if change.number <= highest]:
                 writer.delete_documents_by_query(tantivy.Query.term_query(SCHEMA, "number", number))
-            if track:
-                writer.add_json(as_json(document(number, sequence, track, lyrics)))
+            documents = [document(n, at, track, lyrics) for n, at, track, lyrics in some if track]
+            for text in list(map(as_json, documents)):
+                writer.add_json(text)
         writer.commit()
         # A crash just here leaves the marker behind the index, and replaying changes is harmless.
         draft = self._marker.with_suffix(".new")
