@@ -61,7 +61,7 @@ class Matches:
         self.sung = [leaf.text for leaf in leaves(self.query) if isinstance(leaf, Sung)]
         self.lines: list[str] = []  # Plain words that were found in lyrics.
         self.loosely = self.misspelt = False
-        self._is_short = sum(len(naming.units(each)) for each in self.words) <= SHORT
+        self._word_count = sum(len(naming.units(each)) for each in self.words)
 
         has_syntax = bool(text.strip()) and not isinstance(self.query, Words)
         if likeness.cosines:
@@ -93,7 +93,7 @@ class Matches:
         """Says whether the words found anything as a description."""
         senses, order = self.senses, self._natural_order()
         if not any(map(senses.describes, self.words)):
-            if self._is_short:
+            if self._word_count <= SHORT:
                 self.tiers.foresee(self._read(senses.named))
             self._add(senses.named, order)
             self._add_lines()
@@ -133,14 +133,16 @@ class Matches:
             self._add_wild_guesses()
         elif unfiltered < FEW:
             self._add(naming.whole_name, Ranking())
-            if self._is_short and self._add_typos(naming.likely_typos, prefixes=False):
+            if self._word_count <= SHORT and self._add_typos(naming.likely_typos, prefixes=False):
                 self.notes.append("Near spellings follow any exact matches.")
 
     def _add_wild_guesses(self) -> None:
         if self._add(lambda text: naming.named(naming.without_asides(text)), self._natural_order()):
             return
-        self._add(naming.near_name, self._ranking(naming.near_name_points))
-        self._add_typos(naming.possible_typos, prefixes=True)
+        near = self._add(naming.near_name, self._ranking(naming.near_name_points))
+        # A long name with one character wrong is no accident, and needs no further guess.
+        if not near or self._word_count <= naming.FEW_WORDS:
+            self._add_typos(naming.possible_typos, prefixes=True)
         if self.tiers.total:
             self._note_misspelt()
         elif self.senses.has_lyrics:

@@ -13,7 +13,8 @@ SHORTEST_PREFIX = 3
 # Nor are these ever cut short in mid-query, and trying them so would be most of a search's work.
 COMMON_WORDS = frozenset({"the", "you", "for", "feat", "love", "mix", "remix", "los", "les", "die"})
 SHORTEST_NEAR_NAME, LONGEST_NEAR_NAME = 3, 120
-WORDS_RANKED = 12
+WORDS_RANKED = 10
+FEW_WORDS = 3  # Among more, those that are spelt right settle the order.
 CHIEF, NAMES = ("title", "artist"), ("title", "artist", "album")
 WHOLE_CHIEF = (CREDITED, *map(whole_of, CHIEF))
 WHOLE_NAMES = (*WHOLE_CHIEF, whole_of("album"))
@@ -111,8 +112,8 @@ def points(text: str) -> Points:
 
 def misspelt_points(text: str, typos_in: Callable[[str], int]) -> Points:
     """A word that is cut short ranks between a whole one and a typo."""
-    earned = points(text)
-    for unit in units(text)[:WORDS_RANKED]:
+    earned, every = points(text), units(text)
+    for unit in every if len(every) <= FEW_WORDS else ():
         if _is_word(unit) and (typos := typos_in(unit[0])):
             earned += [(Text(WORDS, unit, prefix=True), 3), (_in(CHIEF, unit, typos=typos), 1)]
     return earned
@@ -120,7 +121,8 @@ def misspelt_points(text: str, typos_in: Callable[[str], int]) -> Points:
 
 def near_name_points(text: str) -> Points:
     """Titles and artists before albums, and the fewer words wrong the better."""
-    return [(near_name(text, WHOLE_CHIEF), NAME_POINTS), *points(text)]
+    chief = [(near_name(text, WHOLE_CHIEF), NAME_POINTS)] if len(units(text)) <= FEW_WORDS else []
+    return chief + points(text)
 
 
 def _in(fields: Iterable[str], found: Unit, prefix: bool = False, typos: int = 0) -> Query:

@@ -1,9 +1,11 @@
 """More like this: the nearest tracks by sound that pass a filter."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from math import ceil
+from threading import Thread
 
-from indexer.errors import InvalidInputError
+from indexer.errors import InvalidInputError, RebuildingError
 from server.discovery import likeness
 from server.discovery.arranging import arrange
 from server.discovery.interpreting import Interpreter
@@ -64,6 +66,12 @@ def warm_up(library: Library) -> None:
     if (size := library.vectors.size()) < WARMED_FROM or not library.text.position():
         return
     library.masks.read_columns(list(NUMBER_FIELDS))
-    for name, counts in library.text.facets(EVERYTHING, ["mood", "genre"], GENRES_WARMED).items():
-        for value in counts:
-            library.masks.of(in_field(name, name_terms(value)), size)
+    common = library.text.facets(EVERYTHING, ["mood", "genre"], GENRES_WARMED)
+
+    def read_masks(name: str) -> None:
+        with suppress(RebuildingError):
+            for value in common[name]:
+                library.masks.of(in_field(name, name_terms(value)), size)
+
+    read_masks("mood")
+    Thread(target=read_masks, args=["genre"], daemon=True).start()  # Too many to wait for.

@@ -27,6 +27,7 @@ WRITER_BYTES = 128_000_000
 ADDED_AT_ONCE = 40  # One by one, each would wake the indexing thread. Many more leave the cache.
 # Pages and counts, until the index moves. The broadest queries cost the most and are the commonest.
 REMEMBERED, LARGEST_REMEMBERED_PAGE = 256, 100
+LONG_RANKING = 20
 VALUES_AT_ONCE = 100_000
 
 
@@ -143,6 +144,11 @@ class TantivyIndex:
 def _page(searcher: tantivy.Searcher, query: Query, order: Order, limit: int, offset: int) -> Hits:
     options: dict[str, Any]
     if isinstance(order, Ranking):
+        # A long query mostly finds one track or none, and its ranking costs more than finding out.
+        if len(order.points) > LONG_RANKING:
+            unranked = _page(searcher, query, Ranking(), limit, offset)
+            if unranked.total <= 1:
+                return unranked
         native, options = scored(query, order), {"weight_by_field": "standing"}
     else:
         direction = tantivy.Order.Desc if order.descending else tantivy.Order.Asc
