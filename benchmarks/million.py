@@ -16,6 +16,7 @@ import psutil
 import typer
 
 from benchmarks.catalogues import write_catalogues
+from benchmarks.libraries import read_songs
 from benchmarks.product import Server, command, serving, timed
 from benchmarks.queries import BROAD, FILTERS, SEARCHES, Song, with_typo
 from benchmarks.report import Report
@@ -128,6 +129,15 @@ def main(
     data: Path, scratch: Path, sizes: Annotated[list[int] | None, typer.Argument()] = None
 ) -> None:
     report = Report()
+    (real,) = (data / "catalogue-spotify").glob("*.csv")
+    with TemporaryDirectory(dir=scratch) as folder:
+        took_s = timed(command(Path(folder), "import", real))
+    report.at_least(
+        "`audiowords import` of the real catalogue",
+        len(read_songs(data)) / took_s,
+        10_000,
+        "rows/s",
+    )
     for size in sizes or SIZES:
         print(f"{size:,} tracks")
         tables = write_catalogues(data, scratch, size)

@@ -12,12 +12,20 @@ STEMMED = frozenset(Stemmer.algorithms())
 ELIDING = ("catalan", "french", "italian")  # In which "l'amour" is two words.
 WORD = re.compile(r"[^\s!-&(-/:-@\[-^{-~\u00a1-\u00b3\u00b5-\u00bf\u2010-\u2015\u201c-\u2026]+")
 LAST_LATIN = "\u036f"
+_word_terms = lru_cache(maxsize=1 << 15)(terms)
 
 
 def stemmer_for(language: str | None) -> str | None:
     """Snowball's name for a language, if it has rules for it."""
     name = (language or "").lower().partition(" ")[0]
     return name if name in STEMMED else None
+
+
+def line_terms(text: str) -> tuple[str, ...]:
+    """As `terms`, but quicker on accented lyrics, which repeat their words."""
+    if text.isascii():
+        return terms(text)
+    return tuple(term for word in text.split() for term in _word_terms(word))
 
 
 def stems(text: str, stemmer: str) -> tuple[str, ...]:

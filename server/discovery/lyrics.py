@@ -9,7 +9,7 @@ from indexer.sources.lyrics import Line, parse_lyrics
 from server.discovery.naming import WORDS_RANKED, Points, units
 from store.fields import LYRICS, STEMS
 from store.query import AnyOf, Query, Text, any_of
-from store.stems import stemmer_for, stems
+from store.stems import line_terms, stemmer_for, stems
 from store.terms import terms
 
 # Of a half-remembered line with at least this many words, this share must be right.
@@ -45,7 +45,7 @@ def find_line(
 ) -> Line | None:
     """Where a phrase is first sung. Or else, `loosely`, the line with most of the words."""
     lines = parse_lyrics(lyrics)
-    ways: list[Callable[[str], tuple[str, ...]]] = [terms]
+    ways: list[Callable[[str], tuple[str, ...]]] = [line_terms]
     if stemmer := stemmer_for(language):
         ways.append(partial(stems, stemmer=stemmer))
     for analyse in ways:

@@ -8,8 +8,8 @@ from typing import Any
 from indexer.sources.lyrics import parse_lyrics
 from store import fields
 from store.fields import FACETS, NUMBER_FIELDS, NUMBER_SORTS, TEXT_FIELDS, TEXT_SORTS
-from store.stems import stemmer_for, stems
-from store.terms import folded, spellings, terms, whole
+from store.stems import line_terms, stemmer_for, stems
+from store.terms import folded, spellings, whole
 from store.track import Track
 
 NUMBER_BITS = 26  # Of a sort key, for the track's number. No two keys are equal, so pages hold.
@@ -100,7 +100,7 @@ def _own_columns(
 def _lyric_terms(lyrics: str, language: str | None) -> dict[str, str]:
     """As one run, since people do not remember where the lines break."""
     lines, stemmer = [line.text for line in parse_lyrics(lyrics)], stemmer_for(language)
-    found = {fields.LYRICS: " ".join(term for line in lines for term in terms(line))}
+    found = {fields.LYRICS: " ".join(term for line in lines for term in line_terms(line))}
     if stemmer:
         found[fields.STEMS] = " ".join(stems(" ".join(lines), stemmer))
     return found

@@ -27,6 +27,7 @@ WRITER_BYTES = 128_000_000
 ADDED_AT_ONCE = 40  # One by one, each would wake the indexing thread. Many more leave the cache.
 # Pages and counts, until the index moves. The broadest queries cost the most and are the commonest.
 REMEMBERED, LARGEST_REMEMBERED_PAGE = 256, 100
+DEEP, LONG_LISTS_REMEMBERED = 2000, 3
 LONG_RANKING = 20
 VALUES_AT_ONCE = 100_000
 
@@ -35,6 +36,7 @@ class _Opened(NamedTuple):
     position: Position
     searcher: tantivy.Searcher
     page: Callable[[Query, Order, int, int], Hits]
+    start: Callable[[Query, Order, int, int], Hits]  # Of a long list.
     facet: Callable[[Query, tuple[str, ...], int], dict[str, dict[str, int]]]
 
 
@@ -88,6 +90,11 @@ class TantivyIndex:
 
     def search(self, query: Query, order: Order, limit: int, offset: int = 0) -> Hits:
         with self._reading() as opened:
+            if (
+                offset >= DEEP
+            ):  # Skipping costs as much as listing, so list ahead for the next pages.
+                ahead = opened.start(query, order, 1 << (offset + limit).bit_length(), 0)
+                return Hits(ahead.total, ahead.numbers[offset : offset + limit])
             if limit <= LARGEST_REMEMBERED_PAGE:
                 return opened.page(query, order, limit, offset)
             return _page(opened.searcher, query, order, limit, offset)
@@ -135,8 +142,9 @@ class TantivyIndex:
                 if self._opened is None or self._opened.position != position:
                     searcher = tantivy.Index.open(str(self._folder)).searcher()
                     page = lru_cache(REMEMBERED)(partial(_page, searcher))
+                    start = lru_cache(LONG_LISTS_REMEMBERED)(partial(_page, searcher))
                     facet = lru_cache(REMEMBERED)(partial(_facets, searcher))
-                    self._opened = _Opened(position, searcher, page, facet)
+                    self._opened = _Opened(position, searcher, page, start, facet)
                 return self._opened
         return None
 

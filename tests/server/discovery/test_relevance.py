@@ -2,6 +2,7 @@ import pytest
 
 from server.discovery.search import search
 from server.discovery.suggesting import suggest
+from store.indexes import tantivy_index
 from tests.support.libraries import Collection
 
 TABLE = """\
@@ -145,7 +146,9 @@ def test_suggestions_lead_to_their_tracks(shelf):
 
 
 @pytest.mark.parametrize(("query", "sort"), [("song", ""), ("", "year"), ("", "-title"), ("", "")])
-def test_pages_hold_while_tracks_are_indexed_again(collection, query, sort):
+def test_pages_hold_while_tracks_are_indexed_again(collection, monkeypatch, query, sort):
+    monkeypatch.setattr(tantivy_index, "DEEP", 15)
+
     def table(note, numbers):
         return "cart,title,artist,year,note\n" + "".join(
             f"{n},Song,A,1990,{note}\n" for n in numbers
