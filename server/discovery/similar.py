@@ -1,11 +1,10 @@
 """More like this: the nearest tracks by sound that pass a filter."""
 
-from contextlib import suppress
 from dataclasses import dataclass
 from math import ceil
-from threading import Thread
+from time import monotonic
 
-from indexer.errors import InvalidInputError, RebuildingError
+from indexer.errors import InvalidInputError
 from server.discovery import likeness
 from server.discovery.arranging import arrange
 from server.discovery.interpreting import Interpreter
@@ -21,6 +20,9 @@ DEFAULT_VARIETY = 0.25
 # Variety needs more candidates than places, and more again if many are versions of one song.
 WIDENING, MOST_CANDIDATES = 4, 2500
 WARMED_FROM, GENRES_WARMED = 100_000, 30
+WARMING_S = (
+    2.5  # Going on behind the first requests would slow them, so the rest is read on demand.
+)
 
 
 @dataclass(frozen=True)
@@ -65,13 +67,9 @@ def warm_up(library: Library) -> None:
     """Load the vectors, and in a large library the broadest filters, ahead of any request."""
     if (size := library.vectors.size()) < WARMED_FROM or not library.text.position():
         return
+    deadline = monotonic() + WARMING_S
     library.masks.read_columns(list(NUMBER_FIELDS))
-    common = library.text.facets(EVERYTHING, ["mood", "genre"], GENRES_WARMED)
-
-    def read_masks(name: str) -> None:
-        with suppress(RebuildingError):
-            for value in common[name]:
+    for name, counts in library.text.facets(EVERYTHING, ["mood", "genre"], GENRES_WARMED).items():
+        for value in counts:
+            if monotonic() < deadline:
                 library.masks.of(in_field(name, name_terms(value)), size)
-
-    read_masks("mood")
-    Thread(target=read_masks, args=["genre"], daemon=True).start()  # Too many to wait for.
