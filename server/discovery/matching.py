@@ -12,7 +12,7 @@ from server.discovery.clauses import parse_sort
 from server.discovery.interpreting import Interpreter
 from server.discovery.likeness import Likeness
 from server.discovery.naming import Points
-from server.discovery.parser import Reading
+from server.discovery.parser import Reading, valid
 from server.discovery.tiers import Tiers
 from store.fields import WORDS
 from store.library import Library
@@ -53,6 +53,7 @@ class Matches:
         foresee: Callable[[Query], None] = lambda _: None,
     ) -> None:
         self._index, self.senses = library.text, Interpreter(library)
+        self.text = text = valid(text)
         parsed, likeness = self.senses.parse(text), Likeness(library, self.senses)
         self.query = likeness.resolve(parsed.query)
         self.notes = parsed.notes + likeness.notes

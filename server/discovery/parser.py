@@ -74,8 +74,7 @@ def parse(text: str, columns: Collection[str] = ()) -> Parsed:
     """`columns` are the keys of the catalogues' own columns, which are fields too."""
     if len(text) > MAX_CHARACTERS:
         raise InvalidInputError(f"A query can have {MAX_CHARACTERS:,} characters at most.")
-    text = text.encode(errors="replace").decode()  # A terminal can hand over lone surrogates.
-    tokens = [each for found in TOKEN.finditer(text) for each in _tokens(found, columns)]
+    tokens = [each for found in TOKEN.finditer(valid(text)) for each in _tokens(found, columns)]
     if len(tokens) > MAX_TOKENS or len(terms(text)) > MAX_TERMS:
         raise InvalidInputError(f"A query can have {MAX_TOKENS} words and fields at most.")
     parser = _Parser(_with_sound_operators(_with_paired_brackets(tokens), text.isupper()), columns)
@@ -86,6 +85,11 @@ def parse(text: str, columns: Collection[str] = ()) -> Parsed:
     ):
         raise InvalidInputError(f"A query can have {MAX_LIKES} like: clauses at most.")
     return parser.parsed
+
+
+def valid(text: str) -> str:
+    """A terminal can hand over lone surrogates."""
+    return text.encode(errors="replace").decode()
 
 
 def _tokens(found: re.Match[str], columns: Collection[str]) -> list[Token]:

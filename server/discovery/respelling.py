@@ -19,9 +19,8 @@ WORD = re.compile(r"(?:(?![:])[\w'’])++(?!:\S)")  # But not the name of a fiel
 SPELT = (WORDS, *(name for name, field in TEXT_FIELDS.items() if field.plain))
 
 
-def did_you_mean(
-    library: Library, text: str, matches: Matches, page: Sequence[Track]
-) -> str | None:
+def did_you_mean(library: Library, matches: Matches, page: Sequence[Track]) -> str | None:
+    text = matches.text
     near = page[:TRACKS_ASKED] if matches.misspelt else []
     if not matches.tiers.total:
         near = _near_fields(library, matches)

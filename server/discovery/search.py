@@ -47,7 +47,7 @@ def search(
                 found[number] = LyricHit.of(vars(found[number]) | {"line": line})
     page = list(found.values())
     counts = counting.finish(matches.tiers.query, total, page)
-    respelt = None if offset else did_you_mean(library, text, matches, page)
+    respelt = None if offset else did_you_mean(library, matches, page)
     return Results(total, page, counts, matches.reading, respelt, matches.notes)
 
 

@@ -7,6 +7,7 @@ from indexer.errors import InvalidInputError
 from server.discovery import facets, naming
 from server.discovery.clauses import spelled
 from server.discovery.interpreting import Interpreter
+from server.discovery.parser import valid
 from store.fields import whole_of
 from store.library import Library
 from store.query import Query, Ranking, Text, all_of
@@ -38,7 +39,7 @@ def suggest(library: Library, text: str, limit: int = DEFAULT_LIMIT) -> Suggesti
         raise InvalidInputError(
             f"limit runs from 1 to {MAX_LIMIT}, and q to {MAX_CHARACTERS} long."
         )
-    text = text.encode(errors="replace").decode()
+    text = valid(text)
     if not naming.units(text):
         return Suggestions([])
     key, known = whole(text), Interpreter(library).genres

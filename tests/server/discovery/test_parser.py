@@ -1,11 +1,12 @@
 import math
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from indexer.errors import InvalidInputError, NotFoundError
 from server.discovery.parser import parse
+from server.discovery.replies import to_json
 from server.discovery.search import search
 from server.discovery.suggesting import suggest
 from store.query import AllOf, AnyOf, Like, Not, Range, Sort, Sung, Text, Words
@@ -100,11 +101,13 @@ def test_a_query_past_the_limits_is_refused(text):
 
 @settings(max_examples=400)
 @given(QUERIES)
+@example("amazing grcae \udcff")
 def test_any_text_can_be_searched_for(demo, text):
     try:
         results = search(demo.library, text, limit=3)
     except NotFoundError:
         assert "like:" in text.lower()
     else:
+        assert to_json(results, with_paths=False)
         assert len({track.id for track in results.tracks}) == min(results.total, 3)
     assert len(suggest(demo.library, text, limit=3).suggestions) <= 3
