@@ -66,6 +66,7 @@ function progressText({ state, tracks, stages }) {
     const doing = stage.stage === "tags" ? "Reading tags" : "Listening";
     return `${doing}: ${stage.done.toLocaleString()} of ${counted(stage.done + stage.pending)}.`;
   }
+  if (state === "indexing") return "Updating the search index…";
   if (state !== "idle") return "Looking through the folders…";
   return tracks ? "" : "No music found. Add a folder with “audiowords index FOLDER”.";
 }

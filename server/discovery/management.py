@@ -54,7 +54,9 @@ def progress(library: Library) -> Progress:
     if now.paused:
         return Progress("paused", *facts)
     if not scanning and not any(stage.pending for stage in stages):
-        return Progress("idle", *facts)
+        # A client that waits for "idle" expects searches to find everything by then.
+        following = not library.text_has_reached(now.sequence) and lock.is_held(library)
+        return Progress("indexing" if following else "idle", *facts)
     if now.problem and not (scanning or stages[0].pending):
         return Progress("blocked", *facts)
     if not lock.is_held(library):

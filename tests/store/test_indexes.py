@@ -3,9 +3,11 @@ import shutil
 import pytest
 
 from indexer.errors import RebuildingError
+from server.discovery import management
 from server.discovery.similar import similar
 from store.library import Library
 from tests.support.music import song
+from workers import lock
 
 
 @pytest.fixture
@@ -81,3 +83,13 @@ def test_a_reader_sees_what_another_writes(indexed):
     indexed.library = reader
     assert len(indexed.titles("song")) == 2
     assert len(similar(reader, indexed.ids()["0.flac"]).tracks) == 1
+
+
+def test_progress_is_not_idle_until_searches_find_the_changes(collection):
+    def state():
+        return management.progress(collection.library).state
+
+    with lock.try_lock(collection.library):
+        assert state() == "indexing"
+        collection.library.update_indexes()
+        assert state() == "idle"
