@@ -17,11 +17,11 @@ from indexer.audio.musicnn.weights import ensure_weights
 from indexer.models.descriptors import MSD_WORDS, WORDS, word_matrix
 from indexer.models.heads import SHIPPED, Heads, head_inputs
 from indexer.models.moods import MOODS
+from indexer.models.space import DIMENSIONS
 from server.settings import load_settings
 from training.clips import Clip, load_clips
 from training.genres import GENRES, genre_shares
 
-VECTOR_SIZE = 96
 # What each group of features counts for in each head, chosen in folds grouped by artist.
 TIMBRE = {"msd": 1, "mtt": 0.4, "msd_tags": 1, "mtt_tags": 0.4}
 MOOD = {"msd": 1, "mtt": 0.5, "msd_tags": 0.6, "mtt_tags": 0.3, "tonality": 0.6, "pulse": 0.45}
@@ -43,7 +43,7 @@ def fit_heads(clips: list[Clip], extractor: FeatureExtractor) -> Heads:
     genres = np.stack([genre_shares(clip, extractor.msd_labels) for clip in clips])
     return Heads(
         centre=rows.mean(axis=0),
-        timbre=inputs.principal_axes(TIMBRE, VECTOR_SIZE - len(GENRES) - len(MOODS)),
+        timbre=inputs.principal_axes(TIMBRE, DIMENSIONS - len(GENRES) - len(MOODS)),
         mood=inputs.classifier(MOOD, moods, MOOD_C),
         genre=inputs.classifier(GENRE, genres, GENRE_C),
         genre_names=np.array(GENRES),

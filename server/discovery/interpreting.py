@@ -1,7 +1,7 @@
 """Turns a parsed query into ones that an index can run, given what this library holds."""
 
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from server.discovery import describing, lyrics, naming
 from server.discovery.parser import Parsed, Reading, parse
@@ -14,6 +14,8 @@ from store.terms import whole
 
 GENRES_KNOWN, LANGUAGES_KNOWN = 2000, 200
 HAS_LYRICS = Text("has", ("lyrics",))
+# One search reads each description several times, and people use the same few.
+_meaning = lru_cache(maxsize=512)(parse)
 
 
 class Interpreter:
@@ -80,12 +82,12 @@ class Interpreter:
     def described(self, text: str, prefixes: bool = True) -> Query:
         pieces = self.pieces(text)
         words = " ".join(piece.text for piece in pieces if piece.kind == "words")
-        meanings = [parse(piece.query).query for piece in pieces if piece.kind == "description"]
+        meanings = [_meaning(piece.query).query for piece in pieces if piece.kind == "description"]
         rest = [naming.named(words, prefixes)] if words else []
         return all_of(*meanings, *rest)
 
     def clearest_first(self, text: str) -> Sort | None:
-        sorts = (parse(each.query).sort for each in self.pieces(text) if each.kind != "words")
+        sorts = (_meaning(each.query).sort for each in self.pieces(text) if each.kind != "words")
         return next(filter(None, sorts), None)
 
     def describes(self, text: str) -> bool:

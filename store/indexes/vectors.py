@@ -16,6 +16,7 @@ import faiss
 import numpy as np
 
 from indexer.errors import RebuildingError
+from indexer.models.space import DIMENSIONS
 from store.ids import new_id
 from store.indexes.masks import Mask
 from store.indexes.position import Position
@@ -23,7 +24,6 @@ from store.indexes.shortlist import Shortlister
 
 # The layout of the files, and the space that the vectors lie in.
 VERSION = 2
-DIMENSIONS = 96
 ROW_BYTES = 4 * DIMENSIONS
 MAX_LINE_BYTES = 1024
 # Up to this many candidates, comparing them all is as quick as shortlisting from a million.

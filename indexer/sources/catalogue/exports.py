@@ -8,12 +8,12 @@ from typing import Any
 
 import orjson
 
+from indexer.models.space import DIMENSIONS
 from indexer.sources import values
 from indexer.sources.catalogue import cells, names
 from indexer.sources.catalogue.cells import Aside, BadCellError, Reader
 
 OWN_PREFIX = "columns."
-DIMENSIONS = 96
 VECTOR = struct.Struct(f"<{DIMENSIONS}f")
 GUARDED = re.compile(r"'[=+\-@\t']")
 

@@ -10,7 +10,6 @@ from indexer.errors import InvalidInputError
 from indexer.sources.catalogue import exports
 from indexer.sources.catalogue.limits import MAX_LINE
 from indexer.sources.catalogue.spellings import SPELLINGS
-from store.indexes.vectors import DIMENSIONS
 from store.track import Track
 
 ITEMS = [
@@ -82,7 +81,6 @@ def test_an_export_reads_back_whole(tables):
 
 def test_every_field_of_a_track_is_known():
     assert {field.name for field in fields(Track)} <= {*SPELLINGS, *exports.EXPORT_FIELDS}
-    assert exports.DIMENSIONS == DIMENSIONS
 
 
 def test_only_an_export_loses_its_apostrophes(tables):
